@@ -16,6 +16,7 @@ extern char *tzname[2];
 
 clock_t clock(void);
 time_t time(time_t *);
+int stime(const time_t *);
 double difftime(time_t, time_t);
 time_t mktime(struct tm *);
 struct tm *gmtime(const time_t *), *localtime(const time_t *);

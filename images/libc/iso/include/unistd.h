@@ -31,7 +31,7 @@ int chdir(const char *), chroot(const char *);
 char *getcwd(char *, size_t);
 
 extern char **environ;
-pid_t fork(void), getpid(void), getppid(void);
+pid_t fork(void), getpid(void), getppid(void), setsid(void);
 int execl(const char *, const char *, ...), execv(const char *, char *const *);
 int execlp(const char *, const char *, ...), execvp(const char *, char *const *);
 int execle(const char *, const char *, ...), execve(const char *, char *const *, char *const *);

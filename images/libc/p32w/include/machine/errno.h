@@ -1,0 +1,11 @@
+#ifndef _MACHINE_ERRNO_H
+#define _MACHINE_ERRNO_H
+
+#define EWOULDBLOCK EAGAIN
+#define ENAMETOOLONG 36
+#define ENOSYS 38
+#define ENOTEMPTY 39
+#define ENOTSOCK 88
+#define ENETDOWN 100
+
+#endif
