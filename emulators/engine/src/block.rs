@@ -114,3 +114,19 @@ impl<I: Isa> Block<I> {
         self.native.get()?.as_ref()
     }
 }
+
+/// Runs `$body` with the constant `$name` at each of 0 to 255: the way to fill a table of handlers.
+#[macro_export]
+macro_rules! for_each_byte {
+    ($name:ident => $body:expr) => {
+        $crate::for_each_byte!($name, $body, 0, 128 64 32 16 8 4 2 1)
+    };
+    ($name:ident, $body:expr, $value:expr, $bit:literal $($bits:literal)*) => {{
+        $crate::for_each_byte!($name, $body, $value, $($bits)*);
+        $crate::for_each_byte!($name, $body, $value + $bit, $($bits)*);
+    }};
+    ($name:ident, $body:expr, $value:expr,) => {{
+        const $name: usize = $value;
+        $body
+    }};
+}

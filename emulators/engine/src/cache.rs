@@ -18,7 +18,7 @@ const WORTH_SAVING: usize = 32;
 #[derive(Serialize, Deserialize)]
 struct Index {
     assumptions: Vec<u8>,
-    has_run: Vec<bool>,
+    addresses_run: Vec<u64>,
     targets: Vec<(u64, Vec<u64>)>,
     heads: Vec<Head>,
     regions: Vec<Range<usize>>,
@@ -61,13 +61,8 @@ impl<I: Isa> Code<I> {
         let (body, offset) = file.bytes().split_last_chunk()?;
         let index: Index = postcard::from_bytes(&body[usize::from_le_bytes(*offset)..]).ok()?;
         I::adopt(&self.program, &index.assumptions).then_some(())?;
-        for (has_run, _) in self
-            .has_run
-            .iter()
-            .zip(index.has_run)
-            .filter(|(_, had)| *had)
-        {
-            has_run.store(true, Relaxed);
+        for pc in index.addresses_run {
+            self.record_run(pc);
         }
         self.targets.lock().extend(index.targets);
         let mut size = 0;
@@ -110,11 +105,7 @@ impl<I: Isa> Code<I> {
         let index = Index {
             // Taken after the regions, since the translator may still be adding to both.
             assumptions: I::assumptions(&self.program),
-            has_run: self
-                .has_run
-                .iter()
-                .map(|has_run| has_run.load(Relaxed))
-                .collect(),
+            addresses_run: self.addresses_run().collect(),
             targets: self.targets.lock().clone().into_iter().collect(),
             heads,
             regions,

@@ -1,6 +1,7 @@
 //! Everything learnt about one program text: its blocks, their translations and its profile.
 
 use crate::block::{Block, Transfer};
+use crate::paged::{PAGE_LENGTH, Paged};
 use crate::translate::{Modes, Profile};
 use crate::{Engine, Isa, Tier};
 use once_cell::race::OnceBox;
@@ -14,11 +15,13 @@ use std::sync::{Arc, OnceLock, Weak};
 const MOST_TARGETS: usize = 16;
 /// How far back, in instructions, to look for the start of a routine.
 const LONGEST_ROUTINE: usize = 2048;
+/// In all of an engine's blocks, about 200 MB. Past this, new code is stepped.
+const MOST_DECODED: usize = 4 << 20;
 
 pub struct Code<I: Isa> {
-    origin: u64,
-    blocks: Box<[OnceBox<Block<I>>]>,
-    pub(crate) has_run: Box<[AtomicBool]>,
+    pages: Paged<Page<I>>,
+    /// Its share of the engine's count.
+    decoded_instructions: AtomicUsize,
     pub(crate) targets: Mutex<FxHashMap<u64, Vec<u64>>>,
     /// Routines found too long to copy into their callers.
     long_routines: Mutex<FxHashSet<u64>>,
@@ -30,14 +33,26 @@ pub struct Code<I: Isa> {
     pub(crate) this: Weak<Self>,
 }
 
+struct Page<I: Isa> {
+    blocks: [OnceBox<Block<I>>; PAGE_LENGTH],
+    has_run: [AtomicBool; PAGE_LENGTH],
+}
+
+impl<I: Isa> Default for Page<I> {
+    fn default() -> Self {
+        Page {
+            blocks: [const { OnceBox::new() }; _],
+            has_run: bytemuck::Zeroable::zeroed(),
+        }
+    }
+}
+
 impl<I: Isa> Code<I> {
     /// Instructions outside `addresses` are decoded each time they run.
     pub fn new(engine: &Arc<Engine<I>>, program: I::Program, addresses: Range<u64>) -> Arc<Self> {
-        let length = ((addresses.end - addresses.start) >> I::ALIGNMENT_SHIFT) as usize;
         Arc::new_cyclic(|this| Code {
-            origin: addresses.start,
-            blocks: (0..length).map(|_| OnceBox::new()).collect(),
-            has_run: bytemuck::zeroed_slice_box(length),
+            pages: Paged::new(addresses, I::ALIGNMENT_SHIFT),
+            decoded_instructions: AtomicUsize::new(0),
             targets: Mutex::default(),
             long_routines: Mutex::default(),
             native_bytes: AtomicUsize::new(0),
@@ -61,26 +76,27 @@ impl<I: Isa> Code<I> {
         self.native_bytes.load(Relaxed)
     }
 
-    /// A misaligned address rotates out of range.
     #[inline(always)]
-    fn index(&self, pc: u64) -> usize {
-        let offset = pc.wrapping_sub(self.origin);
-        offset.rotate_right(I::ALIGNMENT_SHIFT) as usize
-    }
-
-    #[inline(always)]
-    pub(crate) fn covers(&self, pc: u64) -> bool {
-        self.index(pc) < self.blocks.len()
+    pub(crate) fn may_decode(&self, pc: u64) -> bool {
+        self.pages.covers(pc, I::ALIGNMENT_SHIFT)
+            && self.engine.decoded_instructions.load(Relaxed) < MOST_DECODED
     }
 
     #[inline(always)]
     pub(crate) fn block(&self, pc: u64) -> Option<&Block<I>> {
-        self.blocks.get(self.index(pc))?.get()
+        let (page, place) = self.pages.get(pc, I::ALIGNMENT_SHIFT)?;
+        page.blocks[place].get()
+    }
+
+    /// The block at `pc`, if there is one and the guest may run it.
+    #[inline(always)]
+    pub(crate) fn fetchable_block(&self, state: &I::State, pc: u64) -> Option<&Block<I>> {
+        self.block(pc).filter(|_| I::can_fetch(state, pc))
     }
 
     /// Decodes the block at a covered address, which the instruction at `from` has led to.
     #[cold]
-    pub(crate) fn decode(&self, pc: u64, state: &I::State, from: (Transfer, u64)) -> &Block<I> {
+    pub(crate) fn decode(&self, pc: u64, state: &mut I::State, from: (Transfer, u64)) -> &Block<I> {
         let (transfer, site) = from;
         if transfer == Transfer::Computed {
             let mut targets = self.targets.lock();
@@ -89,20 +105,36 @@ impl<I: Isa> Code<I> {
                 targets.push(pc);
             }
         }
+        I::prepare(state, &self.program, pc);
         let modes = Modes::of(I::SLOTS, bytemuck::bytes_of(state));
         self.install(pc, modes, transfer == Transfer::Call)
     }
 
     pub(crate) fn install(&self, pc: u64, modes: Modes, starts_routine: bool) -> &Block<I> {
-        let decode = || Box::new(Block::decode(&self.program, pc, modes, starts_routine));
-        self.blocks[self.index(pc)].get_or_init(decode)
+        let entry = self.pages.get_or_make(pc, I::ALIGNMENT_SHIFT);
+        let (page, place) = entry.expect("a covered address");
+        page.blocks[place].get_or_init(|| {
+            let block = Block::decode(&self.program, pc, modes, starts_routine);
+            for count in [
+                &self.decoded_instructions,
+                &self.engine.decoded_instructions,
+            ] {
+                count.fetch_add(block.ops.len(), Relaxed);
+            }
+            Box::new(block)
+        })
     }
 
     #[inline]
     pub(crate) fn record_run(&self, pc: u64) {
-        if let Some(has_run) = self.has_run.get(self.index(pc)) {
-            has_run.store(true, Relaxed);
+        if let Some((page, place)) = self.pages.get_or_make(pc, I::ALIGNMENT_SHIFT) {
+            page.has_run[place].store(true, Relaxed);
         }
+    }
+
+    pub(crate) fn addresses_run(&self) -> impl Iterator<Item = u64> {
+        (self.pages.entries(I::ALIGNMENT_SHIFT))
+            .filter_map(|(pc, page, place)| page.has_run[place].load(Relaxed).then_some(pc))
     }
 
     #[cold]
@@ -114,8 +146,8 @@ impl<I: Isa> Code<I> {
     }
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = (u64, &Block<I>)> {
-        let addresses = (self.origin..).step_by(1 << I::ALIGNMENT_SHIFT);
-        (addresses.zip(&self.blocks)).filter_map(|(pc, block)| Some((pc, block.get()?)))
+        (self.pages.entries(I::ALIGNMENT_SHIFT))
+            .filter_map(|(pc, page, place)| Some((pc, page.blocks[place].get()?)))
     }
 
     /// The nearest called address at or before `pc`.
@@ -127,11 +159,21 @@ impl<I: Isa> Code<I> {
     }
 }
 
+impl<I: Isa> Drop for Code<I> {
+    fn drop(&mut self) {
+        let share = *self.decoded_instructions.get_mut();
+        self.engine.decoded_instructions.fetch_sub(share, Relaxed);
+    }
+}
+
 impl<I: Isa> Profile for Code<I> {
     fn has_run(&self, pc: u64) -> bool {
         // `--engine jit` translates before anything has run.
-        let has_run = self.has_run.get(self.index(pc));
-        has_run.is_some_and(|has_run| self.engine.tier == Tier::Jit || has_run.load(Relaxed))
+        if self.engine.tier == Tier::Jit {
+            return self.pages.covers(pc, I::ALIGNMENT_SHIFT);
+        }
+        let entry = self.pages.get(pc, I::ALIGNMENT_SHIFT);
+        entry.is_some_and(|(page, place)| page.has_run[place].load(Relaxed))
     }
 
     fn targets(&self, site: u64) -> Vec<u64> {

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, Weak};
 
 /// Entries to a block before it is offered to the translator. A power of two.
@@ -52,6 +52,7 @@ pub struct Engine<I: Isa> {
     pub(crate) heat_mask: u32,
     pub(crate) spare_buffers: Mutex<Vec<Vec<u8>>>,
     pub(crate) store: Option<Store>,
+    pub(crate) decoded_instructions: AtomicUsize,
     /// Short jobs never start the thread behind this.
     requests: OnceLock<Sender<Request<I>>>,
     translator: Mutex<Option<Translator>>,
@@ -69,6 +70,7 @@ impl<I: Isa> Engine<I> {
             },
             spare_buffers: Mutex::default(),
             store: cache.filter(|_| tier == Tier::Auto).map(Store::new),
+            decoded_instructions: AtomicUsize::new(0),
             requests: OnceLock::new(),
             translator: Mutex::default(),
         })

@@ -5,9 +5,10 @@
 //! **A run stops on the same instruction in every tier.** The meter reaches zero one longest
 //! region before the budget does; regions run only below zero and the interpreter does the rest.
 //!
-//! **Regions do not stop for memory faults.** They note doubt in the meter and carry on. The state
-//! is saved before the first region of a run; on doubt it is restored and the interpreter replays
-//! up to the fault. So a region keeps no state for the sake of a fault, and faults are exact.
+//! **A region that probes does not stop for memory faults.** It notes doubt in the meter and carries
+//! on. The state is saved before the first region of a run; on doubt it is restored and the
+//! interpreter replays up to the fault. So such a region keeps no state for the sake of a fault. That
+//! suits a small memory; with a large one, regions leave before each doubtful access instead.
 //!
 //! **A guest call is a host call.** A region calls [`call`], which runs the guest in whatever tier
 //! until it reaches the return address. Nothing depends on the guest keeping to that discipline:
@@ -137,7 +138,7 @@ impl<I: Isa> Core<I> {
             instructions,
             cycles,
         };
-        if code.engine.tier == Tier::Auto {
+        if I::PROBES && code.engine.tier == Tier::Auto {
             // Interpreting for as long as a rollback wasted bounds what a faulting loop can lose.
             let short = control.stop.is_some() && instructions < SHORT_RUN;
             let least = if short { SHORT_RUN } else { 0 };
@@ -156,9 +157,11 @@ impl<I: Isa> Core<I> {
             if pc == until {
                 return pc;
             }
-            let block = match code.block(pc) {
+            let block = match code.fetchable_block(&self.state, pc) {
                 Some(block) => block,
-                None if code.covers(pc) => code.decode(pc, &self.state, from),
+                None if code.may_decode(pc) && I::can_fetch(&self.state, pc) => {
+                    code.decode(pc, &mut self.state, from)
+                }
                 None => {
                     pc = self.step(code, pc);
                     if self.control.stop.is_some() {
@@ -168,7 +171,7 @@ impl<I: Isa> Core<I> {
                 }
             };
             if let Some(native) = block.native() {
-                if self.control.checkpoint.is_some() || self.checkpoint(code, pc) {
+                if !I::PROBES || self.control.checkpoint.is_some() || self.checkpoint(code, pc) {
                     pc = native.run(self, code);
                     if pc == UNWIND {
                         return UNWIND;
@@ -199,7 +202,7 @@ impl<I: Isa> Core<I> {
     /// Runs a block if it surely fits in the budget, and otherwise one instruction.
     fn finish_exactly(&mut self, code: &Code<I>, pc: u64) -> u64 {
         let fits = self.control.meter.instructions() + (LONGEST_BLOCK as i64) < MARGIN;
-        match code.block(pc) {
+        match code.fetchable_block(&self.state, pc) {
             Some(block) if fits => {
                 let exit = I::interpret(&mut self.state, &block.ops);
                 self.control.meter.add(block.tallies[exit.unrun].cost);
@@ -262,7 +265,8 @@ extern "C" fn call<I: Isa>(core: &mut Core<I>, code: &Code<I>, target: u64, resu
         return UNWIND;
     }
     core.control.depth += 1;
-    let pc = match code.block(target).and_then(|block| block.native()) {
+    let block = code.fetchable_block(&core.state, target);
+    let pc = match block.and_then(|block| block.native()) {
         Some(native) => match native.run(core, code) {
             pc if pc == resume && core.control.meter.allows_a_region() => pc,
             UNWIND => UNWIND,

@@ -1,6 +1,6 @@
 //! What a CPU tells the engine about itself.
 
-use crate::{BlockBuilder, BlockExit, Emitter, Flow};
+use crate::{BlockBuilder, BlockExit, Emitter, Flow, Symbol, Val};
 use bytemuck::Pod;
 
 pub trait Isa: Sized + 'static {
@@ -16,6 +16,11 @@ pub trait Isa: Sized + 'static {
     const ALIGNMENT_SHIFT: u32;
     /// The parts of `State` that the translator tracks by name: at most 63.
     const SLOTS: &'static [Slot];
+    /// Whether regions use [`Emitter::probe`], and so need `checkpoint` and `roll_back`.
+    const PROBES: bool = false;
+    /// The size of the aligned pages whose instructions can be fetched, or not, all together. A
+    /// block stays within one, and what can be fetched changes only between runs.
+    const FETCH_PAGE: Option<u64> = None;
 
     fn pc(state: &Self::State) -> u64;
     fn set_pc(state: &mut Self::State, pc: u64);
@@ -28,6 +33,23 @@ pub trait Isa: Sized + 'static {
         pc: u64,
     ) -> Result<u64, Halt<Self::Stop>>;
 
+    #[inline(always)]
+    fn can_fetch(_state: &Self::State, _pc: u64) -> bool {
+        true
+    }
+
+    /// `can_fetch`, as translated code asks it on coming to another page.
+    fn translate_can_fetch<'g>(
+        _program: &Self::Program,
+        emitter: &mut Emitter<'g>,
+        _pc: u64,
+    ) -> Val<Symbol<'g>> {
+        emitter.constant(1)
+    }
+
+    /// Called before `decode`, for a program that learns its instructions from memory.
+    fn prepare(_state: &mut Self::State, _program: &Self::Program, _pc: u64) {}
+
     /// Pre-decodes a run of instructions, and returns the op that ends it.
     fn decode(program: &Self::Program, pc: u64, block: &mut BlockBuilder<Self::Op>) -> Self::Op;
 
@@ -36,19 +58,25 @@ pub trait Isa: Sized + 'static {
     fn translate<'g>(program: &Self::Program, emitter: &mut Emitter<'g>, pc: u64) -> Flow<'g>;
 
     /// Tells programs apart, for the cache on disk.
-    fn identity(program: &Self::Program) -> Vec<u8>;
+    fn identity(_program: &Self::Program) -> Vec<u8> {
+        Vec::new()
+    }
 
     /// Whatever else the translations made so far rely on.
-    fn assumptions(program: &Self::Program) -> Vec<u8>;
+    fn assumptions(_program: &Self::Program) -> Vec<u8> {
+        Vec::new()
+    }
 
     /// Takes on an earlier run's assumptions, unless they are already untrue.
-    fn adopt(program: &Self::Program, assumptions: &[u8]) -> bool;
+    fn adopt(_program: &Self::Program, _assumptions: &[u8]) -> bool {
+        false
+    }
 
     /// Appends to `saved` whatever `roll_back` needs.
-    fn checkpoint(state: &Self::State, saved: &mut Vec<u8>);
+    fn checkpoint(_state: &Self::State, _saved: &mut Vec<u8>) {}
 
     /// Undoes everything since `checkpoint`, stores that should have faulted included.
-    fn roll_back(state: &mut Self::State, program: &Self::Program, saved: &[u8]);
+    fn roll_back(_state: &mut Self::State, _program: &Self::Program, _saved: &[u8]) {}
 }
 
 /// Why [`Isa::step`] cannot go on. The state's own PC says where it stands.
@@ -112,4 +140,8 @@ pub enum SlotClass {
     Memory,
     /// A `Memory` byte that seldom changes, so that code is specialised to its value.
     Mode,
+    /// A `Register` whose offset counts from the window's base.
+    Windowed,
+    /// A `Register` that holds the window's base, in bytes.
+    WindowBase,
 }

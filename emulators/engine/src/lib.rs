@@ -7,21 +7,24 @@
 
 mod block;
 mod cache;
+mod claims;
 mod code;
 mod compiler;
 mod dispatch;
 mod isa;
 mod meter;
 mod native;
+mod paged;
 mod store;
 mod translate;
 mod value;
 
 pub use block::{BlockBuilder, BlockExit, Transfer};
+pub use claims::Claims;
 pub use code::Code;
 pub use compiler::{Engine, Tier};
 pub use dispatch::Core;
 pub use isa::{Halt, Isa, Slot, SlotClass, Width};
 pub use meter::Counts;
 pub use translate::{Emitter, Flow, Probe, Symbol};
-pub use value::{Bits, Operand, Val};
+pub use value::{Bits, Float, Operand, Val};

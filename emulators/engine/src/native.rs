@@ -69,16 +69,18 @@ impl<I: Isa> Native<I> {
 impl<I: Isa> Core<I> {
     /// Builds a core in place: a state holds a whole address space, too much to move about.
     pub(crate) fn boxed(state: Option<&I::State>) -> Box<Self> {
-        let mut core = Box::<Self>::new_uninit();
+        // Fresh zeros cost nothing until they are touched.
+        let mut core = match state {
+            Some(_) => Box::<Self>::new_uninit(),
+            None => Box::new_zeroed(),
+        };
         let fields = core.as_mut_ptr();
         // SAFETY: both fields of the fresh allocation are written before it is read, and all
         // zeros is a valid `Pod`.
         unsafe {
             (&raw mut (*fields).control).write(Control::default());
-            let place = &raw mut (*fields).state;
-            match state {
-                Some(state) => place.copy_from_nonoverlapping(state, 1),
-                None => place.write_bytes(0, 1),
+            if let Some(state) = state {
+                (&raw mut (*fields).state).copy_from_nonoverlapping(state, 1);
             }
             core.assume_init()
         }

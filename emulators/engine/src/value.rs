@@ -24,10 +24,54 @@ pub enum Op {
     Equal,
     Below,
     Less(Width),
+    /// Unsigned.
+    Larger,
+    Float(Float),
     // These ignore their second operand.
+    CountOnes,
+    ReverseBytes(Width),
     SignExtend(Width),
     LeadingZeros,
     ReverseHalves(Width),
+}
+
+/// The host's arithmetic on the bits of IEEE doubles, rounded to nearest. Which NaN comes out
+/// depends on the host, so a meaning must not use one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Float {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    // These ignore their second operand.
+    SquareRoot,
+    FromSigned,
+    /// Rounds to a whole number.
+    Round,
+    /// Truncates, and saturates.
+    ToSigned,
+    /// Gives the bits of a single.
+    ToSingle,
+    FromSingle,
+}
+
+impl Float {
+    #[inline(always)]
+    fn evaluate(self, a: u64, b: u64) -> u64 {
+        let (x, y) = (f64::from_bits(a), f64::from_bits(b));
+        f64::to_bits(match self {
+            Float::Add => x + y,
+            Float::Subtract => x - y,
+            Float::Multiply => x * y,
+            Float::Divide => x / y,
+            Float::SquareRoot => x.sqrt(),
+            Float::FromSigned => a as i64 as f64,
+            Float::Round => x.round_ties_even(),
+            Float::ToSigned => return x as i64 as u64,
+            Float::ToSingle => return (x as f32).to_bits().into(),
+            Float::FromSingle => f32::from_bits(a as u32).into(),
+        })
+    }
 }
 
 impl Op {
@@ -48,6 +92,10 @@ impl Op {
             Op::Equal => u64::from(a == b),
             Op::Below => u64::from(a < b),
             Op::Less(width) => u64::from(width.signed(a) < width.signed(b)),
+            Op::Larger => a.max(b),
+            Op::Float(float) => float.evaluate(a, b),
+            Op::CountOnes => u64::from(a.count_ones()),
+            Op::ReverseBytes(width) => a.swap_bytes() >> (64 - width.bits()),
             Op::SignExtend(width) => width.signed(a) as u64,
             Op::LeadingZeros => u64::from(a.leading_zeros()),
             Op::ReverseHalves(Width::Bits64) => {
@@ -213,6 +261,28 @@ impl<B: Bits> Val<B> {
     #[inline(always)]
     pub fn leading_zeros(self) -> Self {
         self.apply(Op::LeadingZeros, 0)
+    }
+
+    #[inline(always)]
+    pub fn count_ones(self) -> Self {
+        self.apply(Op::CountOnes, 0)
+    }
+
+    /// Unsigned.
+    #[inline(always)]
+    pub fn at_least(self, other: impl Operand<B>) -> Self {
+        self.apply(Op::Larger, other)
+    }
+
+    #[inline(always)]
+    pub fn float(self, operation: Float, other: impl Operand<B>) -> Self {
+        self.apply(Op::Float(operation), other)
+    }
+
+    /// The low `width` bits with their bytes in the opposite order.
+    #[inline(always)]
+    pub fn reverse_bytes(self, width: Width) -> Self {
+        self.apply(Op::ReverseBytes(width), 0)
     }
 
     /// The low `width` bits with their 16-bit parts in the opposite order.

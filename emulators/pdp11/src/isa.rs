@@ -19,6 +19,7 @@ impl Isa for Pdp11 {
 
     const ALIGNMENT_SHIFT: u32 = 1;
     const SLOTS: &'static [Slot] = &SLOTS;
+    const PROBES: bool = true;
 
     fn pc(state: &State) -> u64 {
         state.registers.general[Register::Pc as usize].into()

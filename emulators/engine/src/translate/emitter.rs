@@ -2,11 +2,11 @@
 
 use super::graph::{Access, Graph, Id};
 use super::probe::{Probe, Probes};
-use super::trace::{Destination, Edge, Modes, SlotSet, Step, Trace, members};
+use super::trace::{Changes, Destination, Edge, Modes, SlotSet, Step, Trace, members, of_class};
 use crate::dispatch::STEP;
 use crate::meter::{CYCLE_SHIFT, INSTRUCTION_SHIFT};
 use crate::value::Op;
-use crate::{Bits, Slot, Val, Width};
+use crate::{Bits, Slot, SlotClass, Val, Width};
 use std::cell::RefCell;
 
 /// A value that translated code will compute.
@@ -67,6 +67,8 @@ pub enum Flow<'g> {
     Return(Value<'g>),
     /// Discard what was emitted and leave the instruction to [`Isa::step`](crate::Isa::step).
     Decline,
+    /// The instruction has not been decoded yet, so the region ends before it.
+    Unknown,
 }
 
 /// The slots and the meter at one point of a trace.
@@ -74,6 +76,7 @@ pub enum Flow<'g> {
 struct Snapshot<'g> {
     values: Vec<Id>,
     written: SlotSet,
+    has_moved_window: bool,
     meter: Value<'g>,
     /// Kept apart from `meter`, so that constant charges cost one addition at each exit.
     charged: u64,
@@ -92,6 +95,10 @@ pub struct Emitter<'g> {
     doubt: Id,
     /// Memory whose contents are in hand.
     remembered: Vec<(Access, Id)>,
+    /// Conditions that an exit has ruled out.
+    untrue: Vec<Id>,
+    /// A value and a mask, and the node that is known to lie within it.
+    checked: Vec<((Id, u64), Id)>,
 }
 
 impl<'g> Emitter<'g> {
@@ -136,13 +143,43 @@ impl<'g> Emitter<'g> {
 
     pub fn store(&mut self, width: Width, offset: usize, index: Value<'g>, value: Value<'g>) {
         let access = self.access(width, offset, index);
-        let end = |access: &Access| access.offset + access.width.bytes() as usize;
+        let graph = self.graph.borrow();
         self.remembered.retain(|(known, _)| {
-            known.index == access.index
-                && (end(known) <= access.offset || end(&access) <= known.offset)
+            let ends_before = |a: &Access, b: &Access| {
+                let reach = if a.index == b.index {
+                    0
+                } else {
+                    graph.bits(a.index)
+                };
+                reach.saturating_add(a.offset as u64 + a.width.bytes()) <= b.offset as u64
+            };
+            ends_before(known, &access) || ends_before(&access, known)
         });
         self.remembered.push((access, value.0.id));
         self.trace.steps.push(Step::Store(access, value.0.id));
+    }
+
+    /// Zeroes `bytes` bytes at `offset + index`, and up to 64 more.
+    pub fn clear(&mut self, offset: usize, index: Value<'g>, bytes: Value<'g>) {
+        let access = self.access(Width::Bits8, offset, index);
+        self.remembered.clear();
+        self.trace.steps.push(Step::Clear(access, bytes.0.id));
+    }
+
+    /// Stores the windowed slots, as a store does.
+    pub fn save_window(&mut self) {
+        let changes = self.changes();
+        self.remembered.clear();
+        self.trace.steps.push(Step::SaveWindow(changes));
+    }
+
+    /// Gives the window a new base, and forgets what was not saved. The instruction must not use a
+    /// windowed slot afterwards.
+    pub fn move_window(&mut self, base: Value<'g>) {
+        let slot = of_class(self.slots, SlotClass::WindowBase).trailing_zeros();
+        self.set(slot as usize, base);
+        self.now.written &= !of_class(self.slots, SlotClass::Windowed);
+        self.now.has_moved_window = true;
     }
 
     /// Has the whole run replayed by the interpreter unless the byte at `offset + index` passes.
@@ -156,11 +193,28 @@ impl<'g> Emitter<'g> {
     /// not have stored yet.
     pub fn step_if(&mut self, condition: Value<'g>) {
         let emitted = &self.trace.steps[self.steps_before_instruction..];
-        assert!(!emitted.iter().any(|step| matches!(step, Step::Store(..))));
+        let is_harmless = |step: &Step| matches!(step, Step::Evaluate(_) | Step::Exit(..));
+        assert!(emitted.iter().all(is_harmless));
         std::mem::swap(&mut self.now, &mut self.before_instruction);
         let to = Destination::Leave(self.constant(self.pc | STEP).0.id);
         self.exit_if(condition, to, 0, true);
         std::mem::swap(&mut self.now, &mut self.before_instruction);
+    }
+
+    /// `value`, with the instruction left to the stepper unless it has only bits of `mask`.
+    pub fn within(&mut self, value: Value<'g>, mask: u64) -> Value<'g> {
+        let key = (value.0.id, mask);
+        if let Some(&(_, id)) = self.checked.iter().find(|(known, _)| *known == key) {
+            return self.value(id);
+        }
+        let stray = value & !mask;
+        self.step_if(stray);
+        if stray.as_constant().is_some() {
+            return value & mask;
+        }
+        let id = self.graph.borrow_mut().checked(value.0.id, mask);
+        self.checked.push((key, id));
+        self.value(id)
     }
 
     pub fn charge(&mut self, cycles: Value<'g>) {
@@ -200,6 +254,7 @@ impl<'g> Emitter<'g> {
                 .map(|(number, slot)| input(number, slot.mask))
                 .collect(),
             written: 0,
+            has_moved_window: false,
             meter: Val(Symbol { graph, id }),
             charged: 0,
         };
@@ -215,6 +270,8 @@ impl<'g> Emitter<'g> {
             probes: Probes::default(),
             doubt: graph.borrow_mut().constant(0),
             remembered: Vec::new(),
+            untrue: Vec::new(),
+            checked: Vec::new(),
         }
     }
 
@@ -230,16 +287,16 @@ impl<'g> Emitter<'g> {
         self.now.charged += 1 << INSTRUCTION_SHIFT;
     }
 
-    /// Ends the trace before the current instruction.
-    pub(super) fn decline(mut self) -> Trace {
+    /// Ends the trace before the current instruction, and leaves with `address`.
+    pub(super) fn end_before(mut self, address: u64) -> Trace {
         let emitted = self.trace.steps.split_off(self.steps_before_instruction);
         let harmless = |step: &Step| matches!(step, Step::Evaluate(_));
         self.trace
             .steps
             .extend(emitted.into_iter().filter(harmless));
         self.now = self.before_instruction.clone();
-        let step = self.constant(self.pc | STEP).0.id;
-        self.finish(Destination::Leave(step))
+        let address = self.constant(address).0.id;
+        self.finish(Destination::Leave(address))
     }
 
     /// The best guess at the modes for code reached from here.
@@ -260,7 +317,8 @@ impl<'g> Emitter<'g> {
         extra_cycles: i64,
         is_rare: bool,
     ) {
-        if condition.as_constant() != Some(0) {
+        if condition.as_constant() != Some(0) && !self.untrue.contains(&condition.0.id) {
+            self.untrue.push(condition.0.id);
             let edge = self.edge(to, extra_cycles, is_rare);
             self.trace
                 .steps
@@ -281,10 +339,25 @@ impl<'g> Emitter<'g> {
         Edge {
             to,
             meter: ((now.meter | self.value(self.doubt)) + charged).0.id,
-            written: now.written,
-            values: members(now.written).map(|slot| now.values[slot]).collect(),
+            changes: self.changes(),
+            moves_window: now.has_moved_window,
             is_rare,
         }
+    }
+
+    fn changes(&self) -> Changes {
+        let Snapshot {
+            written, values, ..
+        } = &self.now;
+        Changes {
+            written: *written,
+            values: members(*written).map(|slot| values[slot]).collect(),
+        }
+    }
+
+    /// If so, the trace must end with this instruction.
+    pub(super) fn has_moved_window(&self) -> bool {
+        self.now.has_moved_window
     }
 
     fn flush_probes(&mut self) {

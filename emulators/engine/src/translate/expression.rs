@@ -2,10 +2,13 @@
 
 use super::graph::{Access, Id, Node};
 use super::lower::Lowering;
+use super::trace::CLEARING;
 use crate::Width;
-use crate::value::{EVEN_HALVES, Op};
+use crate::value::{EVEN_HALVES, Float, Op};
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
-use cranelift_codegen::ir::{Endianness, InstBuilder, MemFlagsData, Type, Value, types};
+use cranelift_codegen::ir::{
+    BlockArg, Endianness, InstBuilder, InstructionData, MemFlagsData, Opcode, Type, Value, types,
+};
 
 /// Every access is proved to lie within the core.
 pub(super) const IN_BOUNDS: MemFlagsData = MemFlagsData::new()
@@ -30,6 +33,7 @@ impl Lowering<'_> {
             Node::Constant(value) => return self.constant(value),
             Node::Input(slot) => self.input(slot),
             Node::Load(access) => self.load(access),
+            Node::Checked(inner) => self.value(inner),
             Node::Binary(op, a, b) => match self.comparison(id) {
                 Some(holds) => self.builder.ins().uextend(types::I64, holds),
                 None => self.arithmetic(op, a, b),
@@ -62,12 +66,38 @@ impl Lowering<'_> {
             {
                 return holds;
             }
+            if width == Width::Bits32
+                && let Some(value) = self.narrow_arithmetic(id, width)
+            {
+                return value;
+            }
         }
         let value = self.value(id);
         match width {
             Width::Bits64 => value,
             _ => self.builder.ins().ireduce(integer(width), value),
         }
+    }
+
+    /// Hosts clear the upper half of a register for nothing after 32-bit arithmetic.
+    fn narrow_arithmetic(&mut self, id: Id, width: Width) -> Option<Value> {
+        let Node::Binary(op @ (Op::Add | Op::Subtract | Op::Multiply), a, b) = self.graph[id]
+        else {
+            return None;
+        };
+        let [a, b] = [a, b].map(|operand| match self.graph.as_constant(operand) {
+            Some(_) => self.narrow(operand, width),
+            None => {
+                let whole = self.value(operand);
+                self.builder.ins().ireduce(integer(width), whole)
+            }
+        });
+        let ins = self.builder.ins();
+        Some(match op {
+            Op::Add => ins.iadd(a, b),
+            Op::Subtract => ins.isub(a, b),
+            _ => ins.imul(a, b),
+        })
     }
 
     /// A value for a branch or a select to test, made afresh so that the two fuse.
@@ -114,7 +144,13 @@ impl Lowering<'_> {
                 self.builder.ins().sextend(types::I64, low)
             }
             (Op::ReverseHalves(width), _) => self.reverse_halves(a, width),
+            (Op::ReverseBytes(width), _) => {
+                let low = self.narrow(a, width);
+                let reversed = self.builder.ins().bswap(low);
+                self.widen(reversed, width)
+            }
             (Op::Divide, _) => self.divide(a, b),
+            (Op::Float(operation), _) => self.float(operation, a, b),
             _ => {
                 let (a, b) = (self.value(a), self.value(b));
                 let ins = self.builder.ins();
@@ -130,16 +166,82 @@ impl Lowering<'_> {
                     Op::ShiftRight => ins.ushr(a, b),
                     Op::ShiftRightSigned => ins.sshr(a, b),
                     Op::LeadingZeros => ins.clz(a),
+                    Op::CountOnes => ins.popcnt(a),
+                    Op::Larger => ins.umax(a, b),
                     _ => unreachable!("{op:?} is lowered elsewhere"),
                 }
             }
         }
     }
 
+    fn widen(&mut self, value: Value, width: Width) -> Value {
+        match width {
+            Width::Bits64 => value,
+            _ => self.builder.ins().uextend(types::I64, value),
+        }
+    }
+
     fn divide(&mut self, a: Id, b: Id) -> Value {
-        let (a, b, one) = (self.value(a), self.value(b), self.constant(1));
+        let width = match (self.graph.bits(a) | self.graph.bits(b)) >> 32 {
+            0 => Width::Bits32,
+            _ => Width::Bits64,
+        };
+        let (a, b) = (self.narrow(a, width), self.narrow(b, width));
+        let one = self.builder.ins().iconst(integer(width), 1);
         let divisor = self.builder.ins().umax(b, one);
-        self.builder.ins().udiv(a, divisor)
+        let quotient = self.builder.ins().udiv(a, divisor);
+        self.widen(quotient, width)
+    }
+
+    fn cast(&mut self, to: Type, value: Value) -> Value {
+        self.builder.ins().bitcast(to, MemFlagsData::new(), value)
+    }
+
+    /// A node as a double. A chain of operations stays in the host's floating registers.
+    fn double(&mut self, id: Id) -> Value {
+        let bits = self.value(id);
+        let flow = &self.builder.func.dfg;
+        match flow.value_def(bits).inst().map(|inst| flow.insts[inst]) {
+            Some(InstructionData::LoadNoOffset {
+                opcode: Opcode::Bitcast,
+                arg,
+                ..
+            }) => arg,
+            _ => self.cast(types::F64, bits),
+        }
+    }
+
+    fn float(&mut self, operation: Float, a: Id, b: Id) -> Value {
+        let result = match operation {
+            Float::FromSigned => {
+                let integer = self.value(a);
+                self.builder.ins().fcvt_from_sint(types::F64, integer)
+            }
+            Float::FromSingle => {
+                let bits = self.narrow(a, Width::Bits32);
+                let single = self.cast(types::F32, bits);
+                self.builder.ins().fpromote(types::F64, single)
+            }
+            _ => {
+                let (x, y) = (self.double(a), self.double(b));
+                let ins = self.builder.ins();
+                match operation {
+                    Float::Add => ins.fadd(x, y),
+                    Float::Subtract => ins.fsub(x, y),
+                    Float::Multiply => ins.fmul(x, y),
+                    Float::Divide => ins.fdiv(x, y),
+                    Float::SquareRoot => ins.sqrt(x),
+                    Float::Round => ins.nearest(x),
+                    Float::ToSigned => return ins.fcvt_to_sint_sat(types::I64, x),
+                    _ => {
+                        let single = ins.fdemote(types::F32, x);
+                        let bits = self.cast(types::I32, single);
+                        return self.widen(bits, Width::Bits32);
+                    }
+                }
+            }
+        };
+        self.cast(types::I64, result)
     }
 
     fn reverse_halves(&mut self, id: Id, width: Width) -> Value {
@@ -178,11 +280,36 @@ impl Lowering<'_> {
         self.builder.ins().store(IN_BOUNDS, value, base, offset);
     }
 
+    pub fn clear(&mut self, access: Access, bytes: Id) {
+        let reach = self.graph.bits(bytes).saturating_add(CLEARING);
+        let (start, offset) = self.span(access, reach);
+        let bytes = self.value(bytes);
+        let end = self.builder.ins().iadd(start, bytes);
+        let zero = self.constant(0);
+        let zeros = self.builder.ins().scalar_to_vector(types::I64X2, zero);
+        let (again, done) = (self.builder.create_block(), self.builder.create_block());
+        let place = self.builder.append_block_param(again, types::I64);
+        self.builder.ins().jump(again, &[BlockArg::Value(start)]);
+        self.builder.switch_to_block(again);
+        for part in (0..CLEARING as i32).step_by(types::I64X2.bytes() as usize) {
+            (self.builder.ins()).store(IN_BOUNDS, zeros, place, offset + part);
+        }
+        let next = self.builder.ins().iadd_imm_u(place, CLEARING as i64);
+        let more = self.builder.ins().icmp(IntCC::UnsignedLessThan, next, end);
+        (self.builder.ins()).brif(more, again, &[BlockArg::Value(next)], done, &[]);
+        self.builder.seal_block(again);
+        self.builder.seal_block(done);
+        self.builder.switch_to_block(done);
+    }
+
     fn address(&mut self, access: Access) -> (Value, i32) {
+        self.span(access, access.width.bytes())
+    }
+
+    /// Where `length` bytes start.
+    fn span(&mut self, access: Access, length: u64) -> (Value, i32) {
         let greatest_index = self.graph.bits(access.index);
-        let offset = self
-            .layout
-            .place(access.offset, greatest_index, access.width);
+        let offset = self.layout.place(access.offset, greatest_index, length);
         if greatest_index == 0 {
             return (self.core, offset);
         }

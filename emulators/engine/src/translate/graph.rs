@@ -31,6 +31,8 @@ pub(super) enum Node {
     Select(Id, Id, Id),
     /// Never shared: its place among the stores matters.
     Load(Access),
+    /// Another node, past an exit that vouches for its bits. Never shared either.
+    Checked(Id),
 }
 
 /// Most nodes asked for are a handful of masks and counts, which skip the hash table.
@@ -113,6 +115,10 @@ impl Graph {
         self.push(Node::Load(access), access.width.mask())
     }
 
+    pub fn checked(&mut self, id: Id, mask: u64) -> Id {
+        self.push(Node::Checked(id), self.bits(id) & mask)
+    }
+
     pub fn select(&mut self, condition: Id, a: Id, b: Id) -> Id {
         if let Some(value) = self.as_constant(condition) {
             return if value != 0 { a } else { b };
@@ -152,9 +158,11 @@ impl Graph {
             }
             Op::ShiftRight | Op::Divide => up_to(left),
             Op::Equal | Op::Below | Op::Less(_) => 1,
-            Op::LeadingZeros => 127,
-            Op::SignExtend(_) | Op::ReverseHalves(_) => op.evaluate(left, 0),
+            Op::LeadingZeros | Op::CountOnes => 127,
+            Op::Larger => left | right,
+            Op::SignExtend(_) | Op::ReverseHalves(_) | Op::ReverseBytes(_) => op.evaluate(left, 0),
             Op::Subtract | Op::MultiplyHigh | Op::ShiftLeft | Op::ShiftRightSigned => u64::MAX,
+            Op::Float(_) => u64::MAX,
         }
     }
 

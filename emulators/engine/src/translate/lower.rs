@@ -3,8 +3,9 @@
 use super::expression::IN_BOUNDS;
 use super::graph::{Graph, Id, Node};
 use super::plan::Plan;
-use super::trace::{Destination, Edge, Region, SlotSet, Step, members};
-use crate::{Slot, Width};
+use super::trace::{Changes, Destination, Edge, Region, SlotSet, Step, members, of_class};
+use crate::value::Op;
+use crate::{Slot, SlotClass, Width};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{
     AbiParam, Block, BlockArg, Function, InstBuilder, SigRef, Signature, Value, types,
@@ -23,18 +24,13 @@ pub(super) struct Layout {
 
 impl Layout {
     /// The offset in the core of an access to the state. This check is what makes regions safe.
-    pub fn place(&self, offset: usize, greatest_index: u64, width: Width) -> i32 {
-        let end = offset as u128 + u128::from(greatest_index) + u128::from(width.bytes());
+    pub fn place(&self, offset: usize, greatest_index: u64, length: u64) -> i32 {
+        let end = offset as u128 + u128::from(greatest_index) + u128::from(length);
         assert!(
             end <= self.state_size as u128,
             "an access may leave the state"
         );
         i32::try_from(self.state + offset).expect("a state under 2 GiB")
-    }
-
-    fn slot(&self, slot: usize) -> (Width, i32) {
-        let Slot { offset, width, .. } = self.slots[slot];
-        (width, self.place(offset, 0, width))
     }
 }
 
@@ -48,6 +44,7 @@ pub(super) struct Lowering<'a> {
     pub computed: Vec<Id>,
     region: &'a Region,
     plan: Plan,
+    window_base: Option<usize>,
     code: Value,
     /// One for each slot, then the meter.
     variables: Vec<Variable>,
@@ -95,6 +92,7 @@ pub(super) fn lower(
         computed: Vec::new(),
         region,
         plan: Plan::new(region, layout.slots),
+        window_base: members(of_class(layout.slots, SlotClass::WindowBase)).next(),
         needed_by: vec![usize::MAX; graph.len()],
     };
     let next = (lowering.builder).append_block_param(lowering.exit, types::I64);
@@ -118,9 +116,29 @@ impl Lowering<'_> {
         }
     }
 
+    fn slot_address(&mut self, slot: usize) -> (Width, Value, i32) {
+        let Slot {
+            offset,
+            width,
+            class,
+            ..
+        } = self.layout.slots[slot];
+        let (base, reach) = match self.window_base.filter(|_| class == SlotClass::Windowed) {
+            Some(base) => {
+                let index = self.input(base);
+                (
+                    self.builder.ins().iadd(self.core, index),
+                    self.layout.slots[base].mask,
+                )
+            }
+            None => (self.core, 0),
+        };
+        (width, base, self.layout.place(offset, reach, width.bytes()))
+    }
+
     fn load_slot(&mut self, slot: usize) -> Value {
-        let (width, offset) = self.layout.slot(slot);
-        let value = self.load_from(width, self.core, offset);
+        let (width, base, offset) = self.slot_address(slot);
+        let value = self.load_from(width, base, offset);
         // Proofs of bounds rest on the mask, so it is enforced and not assumed.
         match self.layout.slots[slot].mask {
             mask if mask == width.mask() => value,
@@ -132,11 +150,17 @@ impl Lowering<'_> {
         self.variables[self.layout.slots.len()]
     }
 
-    fn enter_from_memory(&mut self, trace: usize) {
-        for slot in members(self.plan.live[trace] & self.plan.registers) {
+    fn load_slots(&mut self, slots: SlotSet) {
+        // The window's base comes before the slots that are found by it.
+        let windowed = self.plan.windowed;
+        for slot in members(slots & !windowed).chain(members(slots & windowed)) {
             let value = self.load_slot(slot);
             self.builder.def_var(self.variables[slot], value);
         }
+    }
+
+    fn enter_from_memory(&mut self, trace: usize) {
+        self.load_slots(self.plan.live[trace] & self.plan.registers);
         let meter = self.load_from(Width::Bits64, self.core, self.layout.meter as i32);
         self.builder.def_var(self.meter_variable(), meter);
         self.builder.ins().jump(self.trace_blocks[trace], &[]);
@@ -155,28 +179,53 @@ impl Lowering<'_> {
                 }
                 Step::Evaluate(_) => {}
                 Step::Store(access, value) => self.store(*access, *value),
+                Step::Clear(access, bytes) => self.clear(*access, *bytes),
+                Step::SaveWindow(changes) => self.save(trace, changes, self.plan.windowed),
                 Step::Exit(None, edge) => self.take(trace, edge),
-                Step::Exit(Some(condition), edge) => {
-                    let condition = self.condition(*condition);
-                    self.aside(condition, edge.is_rare, |this| this.take(trace, edge));
-                }
+                Step::Exit(Some(condition), edge) => self.take_if(*condition, trace, edge),
             }
         }
     }
 
-    /// Emits a path that is taken on `condition` and does not come back.
-    fn aside(&mut self, condition: Value, is_rare: bool, path: impl FnOnce(&mut Self)) {
-        let (aside, onward) = (self.builder.create_block(), self.builder.create_block());
+    fn take_if(&mut self, condition: Id, from: usize, edge: &Edge) {
+        // Of two conditions for a rare exit, the second is worked out only when the first holds.
+        let (first, second) = match self.graph[condition] {
+            Node::Binary(Op::And, a, b)
+                if edge.is_rare && self.graph.bits(a) | self.graph.bits(b) == 1 =>
+            {
+                (a, Some(b))
+            }
+            _ => (condition, None),
+        };
+        let first = self.condition(first);
+        self.aside(first, edge.is_rare, |this, onward| {
+            if let Some(second) = second {
+                let second = this.condition(second);
+                this.branch(second, true, onward);
+            }
+            this.take(from, edge);
+        });
+    }
+
+    /// Goes on in a new block if `condition` holds, and otherwise at `otherwise`.
+    fn branch(&mut self, condition: Value, is_rare: bool, otherwise: Block) {
+        let taken = self.builder.create_block();
         if is_rare {
-            self.builder.set_cold_block(aside);
+            self.builder.set_cold_block(taken);
         }
-        self.builder.ins().brif(condition, aside, &[], onward, &[]);
-        self.builder.seal_block(aside);
-        self.builder.seal_block(onward);
-        self.builder.switch_to_block(aside);
+        (self.builder.ins()).brif(condition, taken, &[], otherwise, &[]);
+        self.builder.seal_block(taken);
+        self.builder.switch_to_block(taken);
+    }
+
+    /// Emits a path that is taken on `condition`. It is given the block that follows otherwise.
+    fn aside(&mut self, condition: Value, is_rare: bool, path: impl FnOnce(&mut Self, Block)) {
+        let onward = self.builder.create_block();
+        self.branch(condition, is_rare, onward);
         let computed = self.computed.len();
-        path(self);
+        path(self, onward);
         self.forget_since(computed);
+        self.builder.seal_block(onward);
         self.builder.switch_to_block(onward);
     }
 
@@ -200,21 +249,22 @@ impl Lowering<'_> {
             }
             Destination::Trace(to) => {
                 let live = self.plan.live[to];
-                let carried: Vec<_> = written(edge, live & self.plan.registers)
+                let carried: Vec<_> = (edge.changes.among(live & self.plan.registers))
                     .map(|(slot, id)| (self.variables[slot], self.value(id)))
                     .collect();
                 if self.plan.checks_meter(from, to) {
                     let ins = self.builder.ins();
                     let time_is_up = ins.icmp_imm_s(IntCC::SignedGreaterThanOrEqual, meter, 0);
-                    self.aside(time_is_up, true, |this| {
+                    self.aside(time_is_up, true, |this, _| {
                         let address = this.constant(this.region.traces[to].address);
                         this.leave(from, edge, meter, address);
                     });
                 }
-                self.store_slots(edge, live & !self.plan.registers);
+                self.store_slots(&edge.changes, live & !self.plan.registers);
                 for (variable, value) in carried {
                     self.builder.def_var(variable, value);
                 }
+                self.load_slots(live & !self.plan.surviving(edge));
                 self.builder.def_var(self.meter_variable(), meter);
                 self.builder.ins().jump(self.trace_blocks[to], &[]);
             }
@@ -245,36 +295,39 @@ impl Lowering<'_> {
 
     /// Brings all of memory up to date.
     fn write_back(&mut self, from: usize, edge: &Edge, meter: Value) {
-        self.store_slots(edge, SlotSet::MAX);
-        for slot in members(self.plan.dirty[from] & !edge.written) {
-            let value = self.input(slot);
-            let (width, offset) = self.layout.slot(slot);
-            let ins = self.builder.ins();
-            match width {
-                Width::Bits8 => ins.istore8(IN_BOUNDS, value, self.core, offset),
-                Width::Bits16 => ins.istore16(IN_BOUNDS, value, self.core, offset),
-                Width::Bits32 => ins.istore32(IN_BOUNDS, value, self.core, offset),
-                Width::Bits64 => ins.store(IN_BOUNDS, value, self.core, offset),
-            };
-        }
+        self.save(from, &edge.changes, self.plan.surviving(edge));
         let offset = self.layout.meter as i32;
         self.builder
             .ins()
             .store(IN_BOUNDS, meter, self.core, offset);
     }
 
-    fn store_slots(&mut self, edge: &Edge, slots: SlotSet) {
+    /// Brings the memory of `slots` up to date.
+    fn save(&mut self, from: usize, changes: &Changes, slots: SlotSet) {
+        self.store_slots(changes, slots);
+        for slot in members(self.plan.dirty[from] & slots & !changes.written) {
+            let value = self.input(slot);
+            let (width, base, offset) = self.slot_address(slot);
+            let ins = self.builder.ins();
+            match width {
+                Width::Bits8 => ins.istore8(IN_BOUNDS, value, base, offset),
+                Width::Bits16 => ins.istore16(IN_BOUNDS, value, base, offset),
+                Width::Bits32 => ins.istore32(IN_BOUNDS, value, base, offset),
+                Width::Bits64 => ins.store(IN_BOUNDS, value, base, offset),
+            };
+        }
+    }
+
+    fn store_slots(&mut self, changes: &Changes, slots: SlotSet) {
         // A value may read a slot that is about to be overwritten, so all are computed first.
-        let stores: Vec<_> = written(edge, slots)
+        let stores: Vec<_> = (changes.among(slots))
             .map(|(slot, id)| {
-                let (width, offset) = self.layout.slot(slot);
-                (self.narrow(id, width), offset)
+                let (width, base, offset) = self.slot_address(slot);
+                (self.narrow(id, width), base, offset)
             })
             .collect();
-        for (value, offset) in stores {
-            self.builder
-                .ins()
-                .store(IN_BOUNDS, value, self.core, offset);
+        for (value, base, offset) in stores {
+            self.builder.ins().store(IN_BOUNDS, value, base, offset);
         }
     }
 
@@ -283,10 +336,16 @@ impl Lowering<'_> {
         for step in &self.region.traces[trace].steps {
             match step {
                 Step::Evaluate(_) => {}
-                Step::Store(access, value) => pending.extend([access.index, *value]),
+                Step::Store(access, value) | Step::Clear(access, value) => {
+                    pending.extend([access.index, *value]);
+                }
+                Step::SaveWindow(changes) => {
+                    pending.extend(changes.among(self.plan.windowed).map(|(_, id)| id));
+                }
                 Step::Exit(condition, edge) => {
                     pending.extend(condition.iter().chain([&edge.meter]));
-                    pending.extend(written(edge, self.plan.wanted(trace, edge)).map(|(_, id)| id));
+                    let wanted = self.plan.wanted(trace, edge);
+                    pending.extend(edge.changes.among(wanted).map(|(_, id)| id));
                     if let Destination::Leave(target) | Destination::Call { target, .. } = edge.to {
                         pending.push(target);
                     }
@@ -298,17 +357,11 @@ impl Lowering<'_> {
                 match self.graph[id] {
                     Node::Constant(_) | Node::Input(_) => {}
                     Node::Load(access) => pending.push(access.index),
+                    Node::Checked(inner) => pending.push(inner),
                     Node::Binary(_, a, b) => pending.extend([a, b]),
                     Node::Select(condition, a, b) => pending.extend([condition, a, b]),
                 }
             }
         }
     }
-}
-
-/// Those of `slots` that the trace has written, with their values.
-fn written(edge: &Edge, slots: SlotSet) -> impl Iterator<Item = (usize, Id)> {
-    members(edge.written)
-        .zip(edge.values.iter().copied())
-        .filter(move |(slot, _)| slots & 1 << slot != 0)
 }

@@ -20,7 +20,7 @@ pub(crate) use region::{LONGEST_REGION, Profile};
 pub(crate) use trace::Modes;
 
 use crate::dispatch::Control;
-use crate::{Code, Core, Isa};
+use crate::{Code, Core, Isa, Slot, Val};
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::OwnedTargetIsa;
@@ -45,6 +45,24 @@ impl<I> MachineCode<I> {
     /// The guest instructions that it covers.
     pub fn addresses(&self) -> impl Iterator<Item = u64> {
         self.addresses.iter().copied()
+    }
+}
+
+impl<I: Isa> region::Guest for Code<I> {
+    fn slots(&self) -> &'static [Slot] {
+        I::SLOTS
+    }
+
+    fn share_a_page(&self, one: u64, other: u64) -> bool {
+        I::FETCH_PAGE.is_none_or(|size| one / size == other / size)
+    }
+
+    fn can_fetch<'g>(&self, emitter: &mut Emitter<'g>, pc: u64) -> Val<Symbol<'g>> {
+        I::translate_can_fetch(&self.program, emitter, pc)
+    }
+
+    fn translate<'g>(&self, emitter: &mut Emitter<'g>, pc: u64) -> Flow<'g> {
+        I::translate(&self.program, emitter, pc)
     }
 }
 
@@ -94,9 +112,7 @@ impl Translator {
         modes: Modes,
     ) -> Option<MachineCode<I>> {
         let graph = RefCell::new(std::mem::take(&mut self.graph));
-        let region = region::explore(&graph, I::SLOTS, code, pc, modes, &|emitter, pc| {
-            I::translate(&code.program, emitter, pc)
-        });
+        let region = region::explore(&graph, code, code, pc, modes);
         self.graph = graph.into_inner();
         let layout = lower::Layout {
             slots: I::SLOTS,

@@ -3,12 +3,13 @@
 //! Register slots travel in host registers and are *dirty* while memory lags behind them. Other
 //! slots are in memory between traces, unless they are dead.
 
-use super::trace::{Destination, Edge, Region, SlotSet};
+use super::trace::{Destination, Edge, Region, SlotSet, Step, of_class};
 use crate::{Slot, SlotClass};
 use rustc_hash::FxHashSet;
 
 pub(super) struct Plan {
     pub registers: SlotSet,
+    pub windowed: SlotSet,
     /// For each trace, the slots whose value on entry matters.
     pub live: Vec<SlotSet>,
     pub dirty: Vec<SlotSet>,
@@ -19,11 +20,14 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(region: &Region, slots: &[Slot]) -> Plan {
         let count = region.traces.len();
+        let windowed = of_class(slots, SlotClass::Windowed);
+        let base = of_class(slots, SlotClass::WindowBase);
         let mut plan = Plan {
-            registers: (0..slots.len())
-                .filter(|&slot| slots[slot].class == SlotClass::Register)
-                .fold(0, |set, slot| set | 1 << slot),
-            live: region.traces.iter().map(|trace| trace.inputs).collect(),
+            registers: of_class(slots, SlotClass::Register) | windowed | base,
+            windowed,
+            live: (region.traces.iter())
+                .map(|trace| trace.inputs | base)
+                .collect(),
             dirty: vec![0; count],
             loop_edges: FxHashSet::default(),
         };
@@ -42,11 +46,20 @@ impl Plan {
 
     /// The slots that must be right when control takes `edge` out of trace `from`.
     pub fn wanted(&self, from: usize, edge: &Edge) -> SlotSet {
-        let on_leaving = !self.registers | self.dirty[from] | edge.written;
-        match edge.to {
+        let on_leaving = !self.registers | self.dirty[from] | edge.changes.written;
+        let wanted = match edge.to {
             Destination::Trace(to) if self.checks_meter(from, to) => on_leaving | self.live[to],
             Destination::Trace(to) => self.live[to],
             Destination::Leave(_) | Destination::Call { .. } => on_leaving,
+        };
+        wanted & self.surviving(edge)
+    }
+
+    /// The slots that mean the same on both sides of `edge`.
+    pub fn surviving(&self, edge: &Edge) -> SlotSet {
+        match edge.moves_window {
+            true => !self.windowed,
+            false => SlotSet::MAX,
         }
     }
 
@@ -71,7 +84,8 @@ impl Plan {
         for (from, trace) in region.traces.iter().enumerate() {
             for edge in trace.edges() {
                 if let Destination::Trace(to) = edge.to {
-                    let dirty = self.dirty[from] | edge.written & self.registers;
+                    let dirty = self.dirty[from] | edge.changes.written & self.registers;
+                    let dirty = dirty & self.surviving(edge);
                     changed |= grow(&mut self.dirty[to], dirty);
                 }
             }
@@ -82,8 +96,14 @@ impl Plan {
     fn spread_liveness(&mut self, region: &Region) -> bool {
         let mut changed = false;
         for (from, trace) in region.traces.iter().enumerate().rev() {
-            for edge in trace.edges() {
-                let live = self.wanted(from, edge) & !edge.written;
+            for step in &trace.steps {
+                let live = match step {
+                    Step::Exit(_, edge) => self.wanted(from, edge) & !edge.changes.written,
+                    Step::SaveWindow(changes) => {
+                        self.dirty[from] & self.windowed & !changes.written
+                    }
+                    _ => 0,
+                };
                 changed |= grow(&mut self.live[from], live);
             }
         }

@@ -8,6 +8,7 @@
 use super::emitter::{Emitter, Flow, Symbol};
 use super::graph::Graph;
 use super::trace::{Destination, Modes, Region, Trace};
+use crate::dispatch::STEP;
 use crate::{Slot, Val};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
@@ -25,13 +26,21 @@ pub(crate) trait Profile {
     fn note_long(&self, routine: u64);
 }
 
-type Translate<'a> = dyn for<'g> Fn(&mut Emitter<'g>, u64) -> Flow<'g> + 'a;
+/// An [`Isa`](crate::Isa) and its program, in a form that the explorer is compiled once for.
+pub(super) trait Guest {
+    fn slots(&self) -> &'static [Slot];
+    fn share_a_page(&self, one: u64, other: u64) -> bool;
+    fn can_fetch<'g>(&self, emitter: &mut Emitter<'g>, pc: u64) -> Val<Symbol<'g>>;
+    fn translate<'g>(&self, emitter: &mut Emitter<'g>, pc: u64) -> Flow<'g>;
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Place {
     pc: u64,
     /// An index into `Explorer::calls`; `None` in the region's own routine.
     call: Option<usize>,
+    /// Just before the instruction, coming from another page: it may not be fetchable.
+    is_threshold: bool,
 }
 
 /// A call whose routine is being copied.
@@ -43,9 +52,8 @@ struct CopiedCall {
 
 struct Explorer<'a, 'g> {
     graph: &'g RefCell<Graph>,
-    slots: &'static [Slot],
+    guest: &'a dyn Guest,
     profile: &'a dyn Profile,
-    translate: &'a Translate<'a>,
     joins: FxHashSet<Place>,
     calls: Vec<CopiedCall>,
     walk: Walk,
@@ -65,17 +73,15 @@ type Onward = Result<Place, Destination>;
 
 pub(super) fn explore(
     graph: &RefCell<Graph>,
-    slots: &'static [Slot],
+    guest: &dyn Guest,
     profile: &dyn Profile,
     pc: u64,
     modes: Modes,
-    translate: &Translate,
 ) -> Region {
     let mut explorer = Explorer {
         graph,
-        slots,
+        guest,
         profile,
-        translate,
         joins: FxHashSet::default(),
         calls: Vec::new(),
         walk: Walk::default(),
@@ -83,7 +89,12 @@ pub(super) fn explore(
     loop {
         graph.borrow_mut().clear();
         explorer.walk = Walk::default();
-        explorer.trace_at(Place { pc, call: None }, modes);
+        let entry = Place {
+            pc,
+            call: None,
+            is_threshold: false,
+        };
+        explorer.trace_at(entry, modes);
         let mut traces = Vec::new();
         while let Some(&(head, modes)) = explorer.walk.heads.get(traces.len()) {
             let trace = explorer.follow(head, modes);
@@ -119,20 +130,38 @@ impl<'g> Explorer<'_, 'g> {
         }
     }
 
+    /// The place of `pc`, reached from `from` without a call or return.
+    fn reach(&self, from: Place, pc: u64) -> Place {
+        Place {
+            pc,
+            call: from.call,
+            is_threshold: !self.guest.share_a_page(from.pc, pc),
+        }
+    }
+
     fn is_full(&self) -> bool {
         self.walk.visited.len() >= LONGEST_REGION
     }
 
     fn follow(&mut self, mut place: Place, modes: Modes) -> Trace {
-        let mut emitter = Emitter::new(self.graph, self.slots, modes);
+        let mut emitter = Emitter::new(self.graph, self.guest.slots(), modes);
         loop {
             if self.is_full() || !self.walk.visited.insert(place) || !self.count_copied(place) {
                 let here = emitter.constant(place.pc);
                 return emitter.finish(leave(here));
             }
-            emitter.begin_instruction(place.pc);
-            let onward = match (self.translate)(&mut emitter, place.pc) {
-                Flow::Decline => return emitter.decline(),
+            let flow = if place.is_threshold {
+                let here = emitter.constant(place.pc);
+                let is_barred = self.guest.can_fetch(&mut emitter, place.pc).inverted();
+                emitter.exit_if(is_barred, leave(here), 0, true);
+                Flow::Jump(here)
+            } else {
+                emitter.begin_instruction(place.pc);
+                self.guest.translate(&mut emitter, place.pc)
+            };
+            let onward = match flow {
+                Flow::Decline => return emitter.end_before(place.pc | STEP),
+                Flow::Unknown => return emitter.end_before(place.pc),
                 Flow::Jump(target) => self.jump(&mut emitter, place, target),
                 Flow::Call { target, resume } => self.call(&emitter, place, target, resume),
                 Flow::Return(target) => self.come_back(&mut emitter, place, target),
@@ -147,7 +176,7 @@ impl<'g> Explorer<'_, 'g> {
                 }
             };
             place = match onward {
-                Ok(next) if self.runs_on_to(next) => next,
+                Ok(next) if self.runs_on_to(next) && !emitter.has_moved_window() => next,
                 Ok(next) => {
                     let to = self.destination(&emitter, next);
                     return emitter.finish(to);
@@ -196,19 +225,19 @@ impl<'g> Explorer<'_, 'g> {
             false => (taken, ways[0], ways[1]),
         };
         if leaves.as_constant().is_none() {
-            let to = self.destination(emitter, Place { pc: aside, ..place });
+            let to = self.destination(emitter, self.reach(place, aside));
             emitter.exit_if(leaves, to, aside_cycles, !self.profile.has_run(aside));
         }
         emitter.charge(emitter.constant(cycles as u64));
-        Place { pc, ..place }
+        self.reach(place, pc)
     }
 
     fn jump(&mut self, emitter: &mut Emitter<'g>, place: Place, target: Val<Symbol<'g>>) -> Onward {
         if let Some(pc) = target.as_constant() {
-            return Ok(Place { pc, ..place });
+            return Ok(self.reach(place, pc));
         }
         for pc in self.profile.targets(place.pc) {
-            if let to @ Destination::Trace(_) = self.destination(emitter, Place { pc, ..place }) {
+            if let to @ Destination::Trace(_) = self.destination(emitter, self.reach(place, pc)) {
                 emitter.exit_if(target.equals(pc), to, 0, false);
             }
         }
@@ -222,10 +251,7 @@ impl<'g> Explorer<'_, 'g> {
         target: Val<Symbol<'g>>,
         resume: u64,
     ) -> Onward {
-        let resume = Place {
-            pc: resume,
-            ..place
-        };
+        let resume = self.reach(place, resume);
         if let Some(routine) = target.as_constant() {
             // A routine that builds its caller's frame comes back by calling the caller.
             if let Some(caller) = self.caller(place).filter(|caller| caller.pc == routine) {
@@ -238,8 +264,8 @@ impl<'g> Explorer<'_, 'g> {
                     self.calls.push(call);
                     self.calls.len() - 1
                 });
-                let (pc, call) = (routine, Some(index));
-                return Ok(Place { pc, call });
+                let call = Some(index);
+                return Ok(self.reach(Place { call, ..place }, routine));
             }
         }
         Err(match self.destination(emitter, resume) {

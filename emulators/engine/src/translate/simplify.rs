@@ -2,6 +2,7 @@
 //! flags that a branch combines back into the comparison that set them.
 
 use super::graph::{Graph, Id, Node};
+use crate::Width;
 use crate::value::Op;
 
 impl Graph {
@@ -20,12 +21,12 @@ impl Graph {
 
     fn simplify_immediate(&mut self, op: Op, a: Id, b: u64) -> Option<Id> {
         let bits = self.bits(a);
-        let associates = matches!(op, Op::Add | Op::And | Op::Or | Op::Xor);
+        let associates = matches!(op, Op::Add | Op::And | Op::Or | Op::Xor | Op::Larger);
         if associates && let Some((inner, c)) = self.with_constant(op, a) {
             return Some(self.immediate(op, inner, op.evaluate(b, c)));
         }
         Some(match (op, b) {
-            (Op::Add | Op::Or | Op::Xor, 0) | (Op::Multiply | Op::Divide, 1) => a,
+            (Op::Add | Op::Or | Op::Xor | Op::Larger, 0) | (Op::Multiply | Op::Divide, 1) => a,
             (Op::ShiftLeft | Op::ShiftRight | Op::ShiftRightSigned, 0) => a,
             (Op::Subtract, _) => self.immediate(Op::Add, a, b.wrapping_neg()),
             (Op::And, _) if bits & !b == 0 => a,
@@ -43,11 +44,14 @@ impl Graph {
                 let bare = self.low_bits_of(a, width.mask());
                 (bare != a).then(|| self.immediate(op, bare, b))?
             }
-            (Op::ReverseHalves(width), _) => match self.with_constant(op, a) {
-                Some((original, _)) => self.immediate(Op::And, original, width.mask()),
-                None if width.bits() <= 16 => self.immediate(Op::And, a, width.mask()),
-                None => return None,
-            },
+            (Op::ReverseHalves(width @ (Width::Bits8 | Width::Bits16)), _)
+            | (Op::ReverseBytes(width @ Width::Bits8), _) => {
+                self.immediate(Op::And, a, width.mask())
+            }
+            (Op::ReverseHalves(width) | Op::ReverseBytes(width), _) => {
+                let (original, _) = self.with_constant(op, a)?;
+                self.immediate(Op::And, original, width.mask())
+            }
             _ => return None,
         })
     }

@@ -15,6 +15,11 @@ pub(super) fn members(mut set: SlotSet) -> impl Iterator<Item = usize> {
     })
 }
 
+pub(super) fn of_class(slots: &[Slot], class: SlotClass) -> SlotSet {
+    let members = (0..slots.len()).filter(|&slot| slots[slot].class == class);
+    members.fold(0, |set, slot| set | 1 << slot)
+}
+
 pub(super) struct Region {
     /// The first is the entry.
     pub traces: Vec<Trace>,
@@ -43,16 +48,39 @@ pub(super) enum Step {
     /// Computes a node here, if anything needs it.
     Evaluate(Id),
     Store(Access, Id),
+    /// Zeroes this many bytes, rounded up to at least one `CLEARING`.
+    Clear(Access, Id),
+    /// Brings the window's memory up to date.
+    SaveWindow(Changes),
     Exit(Option<Id>, Edge),
 }
 
 pub(super) struct Edge {
     pub to: Destination,
     pub meter: Id,
+    pub changes: Changes,
+    /// Whether the window has moved, so that what its slots held is forgotten.
+    pub moves_window: bool,
+    pub is_rare: bool,
+}
+
+/// In bytes.
+pub(super) const CLEARING: u64 = 64;
+
+/// What a trace has done to the slots so far.
+pub(super) struct Changes {
     pub written: SlotSet,
     /// The value of each member of `written`, in order.
     pub values: Vec<Id>,
-    pub is_rare: bool,
+}
+
+impl Changes {
+    /// Those of `slots` that are written, with their values.
+    pub fn among(&self, slots: SlotSet) -> impl Iterator<Item = (usize, Id)> {
+        members(self.written)
+            .zip(self.values.iter().copied())
+            .filter(move |(slot, _)| slots & 1 << slot != 0)
+    }
 }
 
 #[derive(Clone, Copy)]
