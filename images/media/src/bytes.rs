@@ -9,6 +9,9 @@ use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use nix::errno::Errno;
+use nix::unistd::{Whence, lseek};
+
 pub const SECTOR: u64 = 512;
 /// The unit in which bytes are kept and copied.
 pub const CHUNK: usize = 64 << 10;
@@ -31,6 +34,15 @@ pub fn set_word(bytes: &mut [u8], at: usize, value: u16) {
 pub fn set_long(bytes: &mut [u8], at: usize, value: u32) {
     set_word(bytes, at, (value >> 16) as u16);
     set_word(bytes, at + 2, value as u16);
+}
+
+/// Four bytes, the lowest first.
+pub fn little(bytes: &[u8], at: usize) -> u32 {
+    long(bytes, at).rotate_left(16)
+}
+
+pub fn set_little(bytes: &mut [u8], at: usize, value: u32) {
+    bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
 }
 
 pub fn words(bytes: &[u8]) -> impl Iterator<Item = u16> {
@@ -246,6 +258,18 @@ impl Bytes {
         let mut buffer = [0; N];
         self.fill(at, &mut buffer);
         buffer
+    }
+
+    /// The first place from `at` on that is not in a hole of the host's file, or else the end.
+    pub fn skip_hole(&self, at: u64) -> u64 {
+        let Backing::File(file) = &self.store.backing else {
+            return at;
+        };
+        match lseek(file, (self.start + at) as _, Whence::SeekData) {
+            Ok(data) => (data as u64 - self.start).min(self.length),
+            Err(Errno::ENXIO) => self.length,
+            Err(_) => at,
+        }
     }
 
     /// The first of `from`, `from + step` and so on where `width` bytes pass the test. Runs of

@@ -7,22 +7,23 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
-use oldiron_hostfs::Kind;
 use tempfile::NamedTempFile;
 
-use crate::bytes::Bytes;
+use crate::bytes::{Bytes, CHUNK, is_zero};
 use crate::filesystem::{Disk, Editor, Format, Plan};
-use crate::{Medium, Node, Part, Selection, Status};
+use crate::{Medium, Part, Selection};
 
 /// An image that is locked against other writers.
 pub struct Image {
     pub medium: Medium,
+    /// The date of what is changed.
+    pub now: u32,
     path: PathBuf,
     file: File,
 }
 
 /// The date of new files: `SOURCE_DATE_EPOCH` if it is set, so that builds can be repeated.
-fn now() -> u32 {
+pub fn now() -> u32 {
     let fixed = std::env::var("SOURCE_DATE_EPOCH").ok();
     let clock = || {
         SystemTime::UNIX_EPOCH
@@ -72,13 +73,18 @@ impl Image {
         if !medium.is_whole {
             bail!("{}", medium.report.problems[0]);
         }
-        Ok(Self { medium, path, file })
+        Ok(Self {
+            medium,
+            now: now(),
+            path,
+            file,
+        })
     }
 
     pub fn edit(&self, part: &Part, change: impl FnOnce(&mut Editor) -> Result<()>) -> Result<()> {
         self.replace(|draft| {
             let (format, disk) = disk(part, draft)?;
-            let mut editor = Editor::open(format, disk, now())?;
+            let mut editor = Editor::open(format, disk, self.now)?;
             change(&mut editor)?;
             editor.finish()
         })
@@ -88,7 +94,7 @@ impl Image {
         self.replace(|draft| {
             parts.iter().try_for_each(|part| {
                 let (format, disk) = disk(part, draft)?;
-                Editor::repair(format, disk, now())
+                Editor::repair(format, disk, self.now)
             })
         })
     }
@@ -124,6 +130,20 @@ impl Image {
         (format, plan): (&'static Format, Plan),
         fill: impl FnOnce(&mut Editor) -> Result<()>,
     ) -> Result<()> {
+        Self::create_with(path, overwrite, |file| {
+            let mut editor = Editor::create(format, Disk::new(file, 0)?, plan, now())?;
+            fill(&mut editor)?;
+            editor.finish()?;
+            Ok(file.set_len(plan.bytes)?)
+        })
+    }
+
+    /// Has `write` fill an empty file, which then takes the name.
+    pub fn create_with(
+        path: &Path,
+        overwrite: bool,
+        write: impl FnOnce(&File) -> Result<()>,
+    ) -> Result<()> {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let old = path.exists().then(|| lock(&path)).transpose()?;
         if let Some(old) = &old {
@@ -131,10 +151,7 @@ impl Image {
             ensure!(overwrite || is_empty, "it exists; --force replaces it");
         }
         let draft = draft_beside(&path)?;
-        let mut editor = Editor::create(format, Disk::new(draft.as_file(), 0)?, plan, now())?;
-        fill(&mut editor)?;
-        editor.finish()?;
-        draft.as_file().set_len(plan.bytes)?;
+        write(draft.as_file())?;
         draft.as_file().sync_all()?;
         draft.persist(&path)?;
         Ok(())
@@ -148,16 +165,21 @@ fn disk(part: &Part, draft: &File) -> Result<(&'static Format, Disk)> {
     Ok((format, Disk::new(draft, part.bytes.start())?))
 }
 
-/// Runs of zeros become holes.
+/// Runs of zeros become holes, and holes are not even read.
 fn copy(bytes: &Bytes, to: &File) -> Result<()> {
-    let status = Status {
-        size: bytes.length(),
-        ..Status::new(Kind::Regular, 0)
+    let write = || {
+        let (mut at, mut data) = (bytes.skip_hole(0), vec![0; CHUNK]);
+        while at < bytes.length() {
+            bytes.fill(at, &mut data);
+            if !is_zero(&data) {
+                to.write_all_at(&data, at)?;
+            }
+            at = bytes.skip_hole(at + CHUNK as u64);
+        }
+        to.set_len(bytes.length())
     };
-    let whole = Node::stored(status, bytes, 0);
-    let result = whole.pieces(|offset, data| to.write_all_at(data, offset));
-    let result = result.and_then(|()| to.set_len(bytes.length()));
-    result.context("cannot write the new image")?;
-    ensure!(whole.damage().is_none(), "part of it cannot be read");
+    write().context("cannot write the new image")?;
+    let is_flawed = bytes.is_flawed(0, bytes.length());
+    ensure!(!is_flawed, "part of it cannot be read");
     Ok(())
 }

@@ -17,6 +17,7 @@ mod image;
 pub mod listing;
 mod medium;
 mod node;
+pub mod p32fs;
 mod recognise;
 mod report;
 mod tape;

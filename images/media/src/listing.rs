@@ -27,7 +27,7 @@ pub fn kind_name(kind: Kind) -> &'static str {
     kind_row(kind).2
 }
 
-fn mode_text(status: &Status) -> String {
+pub(crate) fn mode_text(status: &Status) -> String {
     let mut text = String::from(kind_row(status.kind).1);
     for (shift, special, letters) in [
         (6, 0o4000, b"-xSs"),

@@ -74,7 +74,7 @@ pub struct Medium {
     pub(crate) bytes: Bytes,
 }
 
-fn contents(file: File) -> Result<Bytes> {
+pub(crate) fn contents(file: File) -> Result<Bytes> {
     let kind = file.metadata()?.file_type();
     ensure!(!kind.is_dir(), "is a directory, not an image or an archive");
     if kind.is_file() || kind.is_block_device() {

@@ -2,7 +2,7 @@
 
 use crate::archive::{self, Archive};
 use crate::bytes::{Bytes, SECTOR};
-use crate::filesystem::{FORMATS, HEAD, Volume, label};
+use crate::filesystem::{FORMATS, HEAD, Volume, label, p32w};
 use crate::{Part, Report};
 
 const MOST_FILESYSTEMS: usize = 32;
@@ -77,6 +77,17 @@ pub fn parts(bytes: &Bytes, report: &mut Report) -> Vec<Part> {
     ];
     if let Some(archive) = readers.iter().find_map(|read| read(bytes, report)) {
         return vec![of_archive(archive, "archive", bytes)];
+    }
+    if let Some(start) = p32w::start_on_boot_card(bytes)
+        && let Some(volume) = expected_volume(&bytes.after(start)).or_else(|| {
+            Volume::without_head(&p32w::FORMAT, &bytes.after(start)).map(|found| found.1)
+        })
+    {
+        return vec![of_volume(
+            volume,
+            format!("block{}", start / SECTOR),
+            report,
+        )];
     }
     let mut parts = partitions(bytes, report);
     if !parts.is_empty() {

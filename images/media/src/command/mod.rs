@@ -1,10 +1,11 @@
 //! The `pdp11-fs` command.
 
-mod options;
-mod read;
-mod write;
+pub(crate) mod options;
+pub(crate) mod read;
+pub(crate) mod write;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -41,21 +42,26 @@ fn run(verb: &Verb, selection: &Selection, report: &mut Report) -> Result<()> {
     Ok(output.flush()?)
 }
 
-pub fn main() -> ExitCode {
-    let Options { verb, part, offset } = Options::parse();
-    let mut report = Report::default();
-    let result = run(&verb, &Selection { part, offset }, &mut report);
+/// Says on stderr what went wrong, and gives the exit status.
+pub(crate) fn conclude(command: &str, medium: &Path, report: &Report, result: Result<()>) -> u8 {
     let mut errors = io::BufWriter::new(io::stderr().lock());
     for line in report.lines() {
-        writeln!(errors, "pdp11-fs: {}: {line}", verb.medium().display()).ok();
+        writeln!(errors, "{command}: {}: {line}", medium.display()).ok();
     }
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match result {
         Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
-            writeln!(errors, "pdp11-fs: {error:#}").ok();
-            FAILED.into()
+            writeln!(errors, "{command}: {error:#}").ok();
+            FAILED
         }
-        _ if report.problems.is_empty() => ExitCode::SUCCESS,
-        _ => INCOMPLETE.into(),
+        _ if report.problems.is_empty() => 0,
+        _ => INCOMPLETE,
     }
+}
+
+pub fn main() -> ExitCode {
+    let Options { verb, part, offset } = Options::parse();
+    let mut report = Report::default();
+    let result = run(&verb, &Selection { part, offset }, &mut report);
+    conclude("pdp11-fs", verb.medium(), &report, result).into()
 }

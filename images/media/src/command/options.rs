@@ -43,8 +43,8 @@ pub struct Options {
 }
 
 const AFTER_HELP: &str = "\
-A medium is recognised by its contents: a V4-V6, V7, 2.9BSD or 2.11BSD filesystem, or a dump, tp,
-tap, tar or cpio archive; bare or in a SIMH tape image; plain, gzip or zstd.
+A medium is recognised by its contents: a V4-V6, V7, 2.9BSD, 2.11BSD or P32W filesystem, or a dump,
+tp, tap, tar or cpio archive; bare or in a SIMH tape image; plain, gzip or zstd.
 
 Exit status: 0 if all is well, 1 if something was damaged or left out, 2 if nothing was done.";
 
@@ -189,7 +189,7 @@ pub struct Mkdir {
 
 #[derive(Debug, Args)]
 pub struct Mkfs {
-    /// v6 (also for V4 and V5), v7, bsd29 or bsd211
+    /// v6 (also for V4 and V5), v7, bsd29, bsd211 or p32w
     #[arg(short = 't', long = "type", value_name = "TYPE", value_parser = format)]
     pub format: &'static Format,
     /// A drive such as rk05, rl02 or rp06, or a number with a suffix: b (512 bytes), k or M
@@ -254,7 +254,7 @@ fn owner(text: &str) -> Result<(u16, Option<u16>), std::num::ParseIntError> {
     }
 }
 
-fn mode(text: &str) -> Result<u16, &'static str> {
+pub fn mode(text: &str) -> Result<u16, &'static str> {
     let mode = u16::from_str_radix(text, 8).ok();
     mode.filter(|&mode| mode <= 0o7777)
         .ok_or("write up to four octal digits")

@@ -35,14 +35,14 @@ pub fn info(medium: &Medium, output: &mut impl Write) -> Result<()> {
 }
 
 /// The file that the user named, or else a complaint.
-fn find(tree: &Tree, path: &OsStr, follow: bool, report: &mut Report) -> Option<NodeId> {
+pub fn find(tree: &Tree, path: &OsStr, follow: bool, report: &mut Report) -> Option<NodeId> {
     let found = tree.resolve(path.as_bytes(), follow).map(|(id, _)| id);
     found
         .map_err(|cause| report.file_problem(path.as_bytes(), cause))
         .ok()
 }
 
-fn warn_if_damaged(tree: &Tree, id: NodeId, path: &[u8], report: &mut Report) {
+pub fn warn_if_damaged(tree: &Tree, id: NodeId, path: &[u8], report: &mut Report) {
     if let Some(damage) = tree[id].damage() {
         report.file_problem(path, damage);
     }

@@ -10,7 +10,7 @@ impl Shape {
     }
 
     /// How many blocks of data lie below one address.
-    fn span(&self, depth: u8) -> u64 {
+    pub(super) fn span(&self, depth: u8) -> u64 {
         (self.pointers_per_block() as u64).pow(depth.into())
     }
 }
@@ -43,9 +43,10 @@ impl Volume {
 /// Finds places for a file's blocks, each indirect block just ahead of those below it.
 pub struct Placement<'a> {
     pub shape: Shape,
-    /// How many blocks of data the file has.
-    pub count: usize,
+    /// For each block of the file, whether it is more than a hole.
+    pub is_stored: &'a [bool],
     pub allocate: &'a mut dyn FnMut() -> Result<u32>,
+    /// In the file's order, with 0 for a hole.
     pub data: Vec<u32>,
     /// Each with its contents.
     pub indirect: Vec<(u32, Vec<u8>)>,
@@ -54,7 +55,10 @@ pub struct Placement<'a> {
 impl Placement<'_> {
     /// The next address of the inode, or of an indirect block.
     pub fn address(&mut self, depth: u8) -> Result<u32> {
-        if self.data.len() == self.count {
+        let rest = &self.is_stored[self.data.len()..];
+        let below = &rest[..rest.len().min(self.shape.span(depth) as usize)];
+        if !below.contains(&true) {
+            self.data.resize(self.data.len() + below.len(), 0);
             return Ok(0);
         }
         let (block, pointer) = ((self.allocate)()?, self.shape.pointer);

@@ -54,6 +54,9 @@ impl Volume {
         }
         let paths = paths(&hierarchy.tree);
         let mut is_safe_to_write = self.check_links(&survey, &hierarchy, &paths, &mut report);
+        if self.shape.is_strict {
+            is_safe_to_write &= self.check_strictly(&survey, &paths, &mut report);
+        }
         let free_blocks = self.check_free_list(&survey, &mut report);
         is_safe_to_write &= free_blocks.is_some() && !is_beyond_repair;
         let used_blocks = survey.owners.iter().filter(|&&owner| owner != 0).count() as u32;
@@ -66,6 +69,12 @@ impl Volume {
             free_blocks: free_blocks.unwrap_or(all - used_blocks),
             free_inodes: self.geometry.inodes - survey.inodes.len() as u32,
         };
+        if let Some(said) = self.layout.exact_totals().filter(|said| *said != totals) {
+            report.problem(format!(
+                "the superblock counts {} free blocks and {} free inodes, not {} and {}",
+                said.free_blocks, said.free_inodes, totals.free_blocks, totals.free_inodes
+            ));
+        }
         Examination {
             verdict: Verdict {
                 report,
@@ -123,6 +132,7 @@ impl Volume {
     fn check_free_list(&self, survey: &Survey, report: &mut Report) -> Option<u32> {
         let mut is_free = vec![false; survey.owners.len()];
         let (mut count, mut fault) = (0, None);
+        let name = self.layout.free_space().name();
         let result = self.layout.free_space().visit(&self.bytes, &mut |block| {
             let cause = match block as usize {
                 _ if !self.geometry.data.contains(&block) => "is outside the filesystem",
@@ -133,7 +143,7 @@ impl Volume {
                     return true;
                 }
             };
-            fault = Some(format!("the free list has block {block}, which {cause}"));
+            fault = Some(format!("the {name} has block {block}, which {cause}"));
             false
         });
         let fault = fault.or(result.err().map(|cause| cause.to_string()));

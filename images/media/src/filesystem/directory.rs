@@ -43,6 +43,13 @@ impl DirectoryFormat {
         }
     }
 
+    pub fn slot_width(self) -> Option<usize> {
+        match self {
+            Self::Fixed { number, name } => Some(number.width() + name),
+            Self::Bsd211 => None,
+        }
+    }
+
     /// Adds the entries in whole blocks of a directory, and says whether all could be read.
     pub fn decode(self, data: &[u8], entries: &mut Vec<Entry>) -> bool {
         let mut add = |inode, name: &[u8]| {

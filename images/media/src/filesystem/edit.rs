@@ -1,6 +1,8 @@
 //! Changing a filesystem. After an error the disk is in no useful state, so it must be a copy.
 
+mod contents;
 mod names;
+mod salvage;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,7 +11,6 @@ use oldiron_hostfs::Kind;
 
 pub(super) use names::Directory;
 
-use super::blocks::Placement;
 use super::{Disk, Format, Inode, Plan, Totals, Volume};
 use crate::{Node, Status};
 
@@ -21,9 +22,11 @@ pub struct Editor {
     disk: Disk,
     totals: Totals,
     now: u32,
+    /// Whether a block of zeros in a new file becomes a hole. Old kernels fill one in when it is read.
+    pub makes_holes: bool,
     /// No lower inode is free.
     next_inode: u32,
-    /// Those read so far. The changed ones are written at the end, once each.
+    /// Those read so far. Unless slots are kept, the changed ones are written at the end, once each.
     directories: BTreeMap<u32, Directory>,
     changed: BTreeSet<u32>,
     /// The files that have been given contents. None is given them twice, or two new files that
@@ -41,6 +44,7 @@ impl Editor {
             disk,
             totals,
             now,
+            makes_holes: false,
             directories: BTreeMap::new(),
             changed: BTreeSet::new(),
             rewritten: BTreeSet::new(),
@@ -116,12 +120,6 @@ impl Editor {
         Ok(block)
     }
 
-    fn write_block(&self, block: u32, data: &[u8]) -> Result<()> {
-        let mut whole = data.to_vec();
-        whole.resize(self.volume.shape.block_size, 0);
-        self.disk.write(self.volume.position(block), &whole)
-    }
-
     pub(super) fn update(&mut self, number: u32, change: impl FnOnce(&mut Inode)) -> Result<()> {
         let (position, shape) = (self.volume.inode_position(number), self.volume.shape);
         let mut raw = self.disk.bytes.read(position, shape.inode_size);
@@ -193,50 +191,6 @@ impl Editor {
         self.update(number, |inode| *inode = Inode::default())
     }
 
-    /// Every block is written, zeros too: old kernels fill a hole in when it is read.
-    fn set_contents(&mut self, number: u32, node: &Node) -> Result<()> {
-        let (shape, size) = (self.volume.shape, node.status.size);
-        let (title, largest) = (self.volume.format.title, shape.largest_file);
-        ensure!(
-            size <= largest,
-            "a file in a {title} has at most {largest} bytes"
-        );
-        self.release_blocks(number)?;
-        let (depths, mut addresses) = (self.volume.layout.depths(size), [0; 13]);
-        let mut placement = Placement {
-            shape,
-            count: size.div_ceil(shape.block_size as u64) as usize,
-            allocate: &mut || self.allocate(),
-            data: Vec::new(),
-            indirect: Vec::new(),
-        };
-        for (address, &depth) in addresses.iter_mut().zip(depths) {
-            *address = placement.address(depth)?;
-        }
-        let Placement {
-            data: blocks,
-            indirect,
-            ..
-        } = placement;
-        for (block, raw) in indirect {
-            self.write_block(block, &raw)?;
-        }
-        let mut done = 0;
-        let mut append = |offset: u64, data: &[u8]| -> Result<()> {
-            let gap = done..offset.div_ceil(shape.block_size as u64) as usize;
-            for part in gap.map(|_| &[][..]).chain(data.chunks(shape.block_size)) {
-                self.write_block(blocks[done], part)?;
-                done += 1;
-            }
-            Ok(())
-        };
-        node.pieces(&mut append)?;
-        append(size, &[])?;
-        self.update(number, |inode| {
-            (inode.size, inode.addresses, inode.depths) = (size, addresses, depths);
-        })
-    }
-
     /// It gets back the blocks that it had, since the last to be freed is the first to be used.
     fn write_directory(&mut self, number: u32, size: usize) -> Result<()> {
         let entries = self.directories[&number].in_order();
@@ -246,7 +200,8 @@ impl Editor {
 
     /// Gives a new directory its dots, and its first block ahead of its files'.
     fn start_directory(&mut self, number: u32, parent: u32) -> Result<()> {
-        self.replace_directory(number, Directory::new(number, parent));
+        self.directories
+            .insert(number, Directory::new(number, parent));
         self.update(number, |inode| inode.links += 1)?;
         self.update(parent, |inode| inode.links += 1)?;
         self.write_directory(number, 0)
@@ -254,7 +209,9 @@ impl Editor {
 
     /// Writes the changed directories and the superblock.
     pub fn finish(mut self) -> Result<()> {
-        for number in std::mem::take(&mut self.changed) {
+        let changed = std::mem::take(&mut self.changed);
+        let keeps_slots = self.volume.shape.keeps_slots;
+        for number in changed.into_iter().filter(|_| !keeps_slots) {
             let size = self.volume.inode(number).size.min(1 << 20);
             self.write_directory(number, size as usize)?;
         }

@@ -53,6 +53,10 @@ impl FreeList {
 }
 
 impl FreeSpace for FreeList {
+    fn name(&self) -> &'static str {
+        "free list"
+    }
+
     fn visit(&self, bytes: &Bytes, visit: &mut dyn FnMut(u32) -> bool) -> Result<()> {
         let mut stack = self.stack.clone();
         loop {

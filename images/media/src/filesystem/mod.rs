@@ -3,6 +3,7 @@
 //! Reading, checking, repairing and writing are written once. A format supplies a [`Layout`], which
 //! says only where things are and how they are encoded, and a [`Format`] to recognise and create it.
 
+mod bitmap;
 mod blocks;
 mod check;
 mod directory;
@@ -10,7 +11,9 @@ mod edit;
 mod free_list;
 pub(crate) mod hierarchy;
 pub(crate) mod label;
+pub mod p32w;
 mod repair;
+mod strict;
 mod survey;
 pub(crate) mod v6;
 pub(crate) mod v7;
@@ -32,7 +35,7 @@ use crate::{Node, Status};
 /// How much of a filesystem's start [`Format::glance`] sees.
 pub const HEAD: usize = 2176;
 
-pub static FORMATS: [&Format; 4] = [&v6::FORMAT, &v7::V7, &v7::BSD29, &v7::BSD211];
+pub static FORMATS: [&Format; 5] = [&p32w::FORMAT, &v6::FORMAT, &v7::V7, &v7::BSD29, &v7::BSD211];
 
 #[derive(Debug)]
 pub struct Format {
@@ -70,6 +73,12 @@ pub struct Shape {
     /// The kinds of file that the era's kernel and checker know.
     pub kinds: &'static [Kind],
     pub has_lost_and_found: bool,
+    /// Whether entries keep their slots, and a directory gains each block when it first needs it.
+    /// Otherwise a changed directory is packed and written afresh.
+    pub keeps_slots: bool,
+    /// Whether the system's own checker also holds files to their sizes and dots to their places,
+    /// and mends whatever it finds.
+    pub is_strict: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -81,7 +90,7 @@ pub struct Geometry {
 }
 
 /// The summary that a superblock keeps.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Totals {
     pub free_blocks: u32,
     pub free_inodes: u32,
@@ -97,6 +106,10 @@ pub trait Layout {
     /// [`Inode::depths`] for a new file of this size.
     fn depths(&self, size: u64) -> &'static [u8];
 
+    /// The superblock's summary, if the system keeps it exact.
+    fn exact_totals(&self) -> Option<Totals> {
+        None
+    }
     fn free_space(&self) -> &dyn FreeSpace;
     fn free_space_mut(&mut self) -> &mut dyn FreeSpace;
     /// Writes the superblock, and whatever else is held in memory. Its date stays as it is, since a
@@ -106,6 +119,7 @@ pub trait Layout {
 
 /// The record of which blocks are free.
 pub trait FreeSpace {
+    fn name(&self) -> &'static str;
     /// Gives each block that is recorded as free, until `visit` says to stop.
     fn visit(&self, bytes: &Bytes, visit: &mut dyn FnMut(u32) -> bool) -> Result<()>;
     /// Records every block as used.
@@ -120,13 +134,15 @@ pub enum Number {
     Word,
     /// The high word first.
     Long,
+    /// Four bytes, the lowest first.
+    Little,
 }
 
 impl Number {
     pub fn width(self) -> usize {
         match self {
             Self::Word => 2,
-            Self::Long => 4,
+            Self::Long | Self::Little => 4,
         }
     }
 
@@ -134,6 +150,7 @@ impl Number {
         match self {
             Self::Word => bytes::word(raw, 0).into(),
             Self::Long => bytes::long(raw, 0),
+            Self::Little => bytes::little(raw, 0),
         }
     }
 
@@ -141,6 +158,7 @@ impl Number {
         match self {
             Self::Word => bytes::set_word(raw, 0, value as u16),
             Self::Long => bytes::set_long(raw, 0, value),
+            Self::Little => bytes::set_little(raw, 0, value),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Mending what a crash leaves: the free list, link counts, bad entries and lost files.
 //!
-//! No file's contents are changed, so damage to those is left for the user to judge.
+//! No file's contents are changed. Damage to those is left for the user to judge, unless the format
+//! is strict, when the files are salvaged first.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -10,11 +11,20 @@ use anyhow::{Result, ensure};
 use super::check::Examination;
 use super::edit::Directory;
 use super::{Disk, Editor, Format, Volume};
-use crate::Tree;
+use crate::{Kind, Status, Tree};
 
 impl Editor {
     pub fn repair(format: &'static Format, disk: Disk, now: u32) -> Result<()> {
-        let volume = Volume::open(format, disk.bytes.clone());
+        let mut volume = Volume::open(format, disk.bytes.clone());
+        let is_strict = volume.shape.is_strict;
+        let disk = match is_strict && volume.can_be_salvaged() {
+            true => {
+                let disk = Self::salvage(volume, disk, now)?;
+                volume = Volume::open(format, disk.bytes.clone());
+                disk
+            }
+            false => disk,
+        };
         let Examination {
             verdict,
             survey,
@@ -23,7 +33,7 @@ impl Editor {
         ensure!(
             !verdict.is_beyond_repair,
             "this damage cannot be mended without losing data; \
-             `extract` salvages the files, and `mkfs --from` makes a new disk of them"
+             `pdp11-fs extract` salvages the files, and `mkfs --from` makes a new disk of them"
         );
         let (root, tree) = (volume.shape.root, &hierarchy.tree);
         let mut editor = Self::new(volume, disk, verdict.totals, now)?;
@@ -34,7 +44,9 @@ impl Editor {
         let files: Vec<_> = tree.walk(Tree::ROOT, b"").map(|(_, id)| id).collect();
         for &id in &files {
             if let Entry::Vacant(entry) = numbers.entry(id) {
-                entry.insert(editor.create_inode(&tree[id].status)?);
+                // What is found may have been private.
+                let mode = if is_strict { 0o700 } else { 0o755 };
+                entry.insert(editor.create_inode(&Status::new(Kind::Directory, mode))?);
             }
         }
         let mut parents = HashMap::from([(root, root)]);
@@ -58,8 +70,9 @@ impl Editor {
                 .listings
                 .get(&number)
                 .filter(|old| !old.is_garbled);
-            if !old.is_some_and(|old| directory.holds_just(&old.entries)) {
-                editor.replace_directory(number, directory);
+            let is_right = old.is_some_and(|old| directory.holds_just(&old.entries));
+            if !is_right || is_strict && !editor.has_dots_in_place(number) {
+                editor.replace_directory(number, directory)?;
             }
         }
         let links = tree.link_counter();

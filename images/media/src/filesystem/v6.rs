@@ -32,6 +32,8 @@ pub const SHAPE: Shape = Shape {
     highest_owner: 255,
     kinds: &[Kind::Regular, Kind::Directory, Kind::Character, Kind::Block],
     has_lost_and_found: false,
+    keeps_slots: false,
+    is_strict: false,
 };
 
 // The fields of the superblock.

@@ -193,6 +193,8 @@ impl Layout for Filesystem {
                 &KINDS[..4]
             },
             has_lost_and_found: variant != Variant::V7,
+            keeps_slots: false,
+            is_strict: false,
         }
     }
 

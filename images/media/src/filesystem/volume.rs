@@ -1,12 +1,13 @@
 //! One filesystem in a medium: recognising it, and reaching its blocks and inodes.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 
 use anyhow::{Context, Result};
 
-use super::{Format, Geometry, Inode, Layout, Shape};
-use crate::bytes::Bytes;
+use super::{Entry, Format, Geometry, Inode, Layout, Shape};
+use crate::bytes::{Bytes, is_zero};
 
 /// How many inodes are looked at to tell formats apart when the root is lost.
 const SAMPLE: u32 = 64;
@@ -38,7 +39,11 @@ impl Disk {
         Self::new(&self.file, self.bytes.start())
     }
 
+    /// Zeros are not written over zeros, so the file stays sparse.
     pub fn write(&self, at: u64, data: &[u8]) -> Result<()> {
+        if is_zero(data) && is_zero(&self.bytes.read(at, data.len())) {
+            return Ok(());
+        }
         let result = self.file.write_all_at(data, self.bytes.start() + at);
         result.context("cannot write the new image")
     }
@@ -202,6 +207,31 @@ impl Volume {
     pub fn inode(&self, number: u32) -> Inode {
         let raw = (self.bytes).read(self.inode_position(number), self.shape.inode_size);
         self.layout.decode_inode(&raw)
+    }
+
+    /// A directory's entries in their order, each with its slot if slots are kept.
+    pub fn entries(&self, directory: &Inode) -> Vec<(usize, Entry)> {
+        let (format, length) = (self.shape.directories, self.shape.block_size);
+        let width = format.slot_width().filter(|_| self.shape.keeps_slots);
+        let (mut entries, mut seen) = (Vec::new(), HashSet::new());
+        self.visit_blocks(directory, &mut |block, index| {
+            if !self.geometry.data.contains(&block) || !seen.insert(block) {
+                return false;
+            }
+            let Some(start) = index.map(|index| index as usize * length) else {
+                return true;
+            };
+            let used = (directory.size as usize).saturating_sub(start).min(length);
+            let data = self.block(block);
+            for (nth, part) in data[..used].chunks(width.unwrap_or(length)).enumerate() {
+                let first = width.map_or(entries.len(), |width| start / width + nth);
+                let mut found = Vec::new();
+                format.decode(part, &mut found);
+                entries.extend((first..).zip(found));
+            }
+            true
+        });
+        entries
     }
 
     /// Those that are not free, with their numbers.

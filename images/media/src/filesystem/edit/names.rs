@@ -1,12 +1,12 @@
 //! The editor's operations on paths.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
 use oldiron_hostfs::Kind;
 
 use super::Editor;
-use crate::filesystem::Entry;
+use crate::filesystem::{Entry, Inode};
 use crate::tree::{DEEPEST, components, joined};
 use crate::{Node, NodeId, Status, Tree, shown};
 
@@ -14,6 +14,8 @@ use crate::{Node, NodeId, Status, Tree, shown};
 #[derive(Default)]
 pub struct Directory {
     names: BTreeMap<Vec<u8>, (usize, u32)>,
+    ranks: HashSet<usize>,
+    /// No lower rank is vacant.
     next_rank: usize,
 }
 
@@ -25,9 +27,20 @@ impl Directory {
         directory
     }
 
-    pub fn insert(&mut self, name: Vec<u8>, inode: u32) {
+    /// Fills the first vacancy, and gives its rank.
+    pub fn insert(&mut self, name: Vec<u8>, inode: u32) -> usize {
+        while !self.ranks.insert(self.next_rank) {
+            self.next_rank += 1;
+        }
         self.names.insert(name, (self.next_rank, inode));
-        self.next_rank += 1;
+        self.next_rank
+    }
+
+    fn remove(&mut self, name: &[u8]) -> Option<(usize, u32)> {
+        let (rank, inode) = self.names.remove(name)?;
+        self.ranks.remove(&rank);
+        self.next_rank = self.next_rank.min(rank);
+        Some((rank, inode))
     }
 
     fn get(&self, name: &[u8]) -> Option<u32> {
@@ -68,27 +81,23 @@ impl Editor {
         self.volume.shape.directories.longest_name()
     }
 
-    pub(crate) fn replace_directory(&mut self, number: u32, directory: Directory) {
+    pub(crate) fn replace_directory(&mut self, number: u32, directory: Directory) -> Result<()> {
         self.directories.insert(number, directory);
         self.changed.insert(number);
+        match self.volume.shape.keeps_slots {
+            true => self.write_directory(number, 0),
+            false => Ok(()),
+        }
     }
 
     fn directory(&mut self, number: u32) -> Result<&mut Directory> {
         if !self.directories.contains_key(&number) {
-            let (volume, mut entries) = (&self.volume, Vec::new());
-            let (inode, length) = (volume.inode(number), volume.shape.block_size as u64);
+            let inode = self.volume.inode(number);
             ensure!(inode.is_directory(), "not a directory");
-            volume.visit_blocks(&inode, &mut |block, index| {
-                if let Some(index) = index {
-                    let used = inode.size.saturating_sub(index * length).min(length);
-                    let data = &volume.block(block)[..used as usize];
-                    volume.shape.directories.decode(data, &mut entries);
-                }
-                true
-            });
             let directory = self.directories.entry(number).or_default();
-            for entry in entries {
-                directory.insert(entry.name, entry.inode);
+            for (rank, entry) in self.volume.entries(&inode) {
+                directory.ranks.insert(rank);
+                directory.names.insert(entry.name, (rank, entry.inode));
             }
         }
         Ok(self.directories.entry(number).or_default())
@@ -126,26 +135,30 @@ impl Editor {
             name.len() <= longest,
             "a name in a {title} has at most {longest} characters"
         );
-        self.directory_to_change(parent)?
+        let slot = self
+            .directory_to_change(parent)?
             .insert(name.into(), number);
+        self.write_slot(parent, slot, name, number)?;
         self.update(number, |inode| inode.links += 1)
     }
 
     /// A directory is made empty.
     pub(super) fn create_file(&mut self, parent: u32, name: &[u8], node: &Node) -> Result<u32> {
         let number = self.create_inode(&node.status)?;
+        if node.is_directory() {
+            self.start_directory(number, parent)?;
+        }
         self.link(parent, name, number)?;
-        match node.status.kind {
-            Kind::Directory => self.start_directory(number, parent)?,
-            Kind::Regular | Kind::Symlink => self.set_contents(number, node)?,
-            _ => {}
+        if matches!(node.status.kind, Kind::Regular | Kind::Symlink) {
+            self.set_contents(number, node)?;
         }
         Ok(number)
     }
 
     fn unlink(&mut self, parent: u32, name: &[u8], depth: usize) -> Result<()> {
-        let removed = self.directory_to_change(parent)?.names.remove(name);
-        let (_, number) = removed.context("no such file or directory")?;
+        let removed = self.directory_to_change(parent)?.remove(name);
+        let (slot, number) = removed.context("no such file or directory")?;
+        self.write_slot(parent, slot, b"", 0)?;
         let inode = self.volume.inode(number);
         if inode.is_directory() {
             ensure!(depth <= 2 * DEEPEST, "nested too deeply");
@@ -158,6 +171,52 @@ impl Editor {
             return self.update(number, |inode| inode.links -= 1);
         }
         self.destroy_inode(number)
+    }
+
+    /// The directory that would hold a path that does not exist, and its last name.
+    fn vacancy<'a>(&mut self, path: &'a [u8]) -> Result<(u32, &'a [u8])> {
+        let (parent, name) = self.split(path)?.context("it already exists")?;
+        ensure!(!name.contains(&0), "a name cannot have a NUL");
+        ensure!(!self.directory(parent)?.has(name), "it already exists");
+        Ok((parent, name))
+    }
+
+    /// Makes a file, a device or an empty directory where there is nothing.
+    pub fn add(&mut self, path: &[u8], node: &Node) -> Result<()> {
+        let (parent, name) = self.vacancy(path)?;
+        self.create_file(parent, name, node).map(drop)
+    }
+
+    /// Gives a file one more name.
+    pub fn add_link(&mut self, old: &[u8], new: &[u8]) -> Result<()> {
+        let number = self.lookup(old).with_context(|| shown(old))?;
+        let is_directory = self.volume.inode(number).is_directory();
+        ensure!(
+            !is_directory,
+            "{}: a directory has one name only",
+            shown(old)
+        );
+        let place = self.vacancy(new);
+        let result = place.and_then(|(parent, name)| self.link(parent, name, number));
+        result.with_context(|| shown(new))
+    }
+
+    pub fn set_mode(&mut self, path: &[u8], mode: u16) -> Result<()> {
+        self.change_status(path, |inode| {
+            inode.mode = inode.mode & !0o7777 | mode & 0o7777
+        })
+    }
+
+    pub fn set_owner(&mut self, path: &[u8], uid: u16, gid: u16) -> Result<()> {
+        self.change_status(path, |inode| (inode.uid, inode.gid) = (uid, gid))
+    }
+
+    fn change_status(&mut self, path: &[u8], change: impl FnOnce(&mut Inode)) -> Result<()> {
+        let (number, now) = (self.lookup(path)?, self.now);
+        self.update(number, |inode| {
+            change(inode);
+            inode.changed = now;
+        })
     }
 
     /// Removes a file or an empty directory, or with `recursive` any directory.
