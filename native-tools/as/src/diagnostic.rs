@@ -1,10 +1,7 @@
 use crate::Source;
+use oldiron_toolkit::diagnostic::Excerpt;
+pub(crate) use oldiron_toolkit::diagnostic::MOST_REPORTED;
 use std::fmt;
-
-/// Past this many, more errors tell the user nothing.
-pub(crate) const MOST_REPORTED: usize = 50;
-/// How much of a line is quoted on each side of the fault.
-const CONTEXT: usize = 80;
 
 /// An offset into the sources, laid end to end with one byte between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,8 +86,7 @@ pub struct Diagnostic {
     pub file: String,
     /// From 1; 0 when the problem is the whole file's.
     pub line: usize,
-    /// The line, cut where the problem starts.
-    pub text: [String; 2],
+    pub text: Excerpt,
     pub problem: Problem,
 }
 
@@ -99,17 +95,13 @@ impl fmt::Display for Diagnostic {
         let Self {
             file,
             line,
-            text: [before, after],
+            text,
             problem,
         } = self;
         if *line == 0 {
             return write!(out, "{file}: {problem}");
         }
-        let indent = before.replace(|character| character != '\t', " ");
-        write!(
-            out,
-            "{file}:{line}: {problem}\n  {before}{after}\n  {indent}^"
-        )
+        write!(out, "{file}:{line}: {problem}\n{text}")
     }
 }
 
@@ -157,16 +149,8 @@ fn locate((place, problem): Fault, sources: &[Source]) -> Diagnostic {
         diagnostic.line = before.split(newline).count();
         let before = before.rsplit(newline).next().unwrap_or_default();
         let before = before.strip_suffix(b"\r").unwrap_or(before);
-        let after = after
-            .split(newline)
-            .next()
-            .unwrap_or_default()
-            .trim_ascii_end();
-        let before = &before[before.len().saturating_sub(CONTEXT)..];
-        diagnostic.text = [before, &after[..after.len().min(CONTEXT)]].map(|part| {
-            let unprintable = |character: char| character.is_control() && character != '\t';
-            String::from_utf8_lossy(part).replace(unprintable, "?")
-        });
+        let after = after.split(newline).next().unwrap_or_default();
+        diagnostic.text = Excerpt::new(before, after);
         break;
     }
     diagnostic

@@ -4,9 +4,10 @@
 
 pub mod command;
 pub mod das;
-pub mod files;
 pub mod nm;
 pub mod size;
 mod sort;
 pub mod strip;
 pub mod xstr;
+
+pub use oldiron_toolkit::files;

@@ -4,7 +4,6 @@ use anyhow::Result;
 use lexopt::prelude::*;
 use oldiron_aout::{Dialect, Module};
 use oldiron_as::{Format, Isa, Options, Source};
-use std::io::Write;
 use std::path::PathBuf;
 
 pub const AS: Command = Command {
@@ -79,9 +78,9 @@ fn run(parser: &mut lexopt::Parser, invocation: &mut Invocation) -> Result<()> {
             files::write_whole(&output, &bytes, permissions)
         }
         Err(diagnostics) => {
-            // Editors look for the file's name at the start of the line.
-            invocation.failed = true;
-            Ok(writeln!(std::io::stderr(), "{diagnostics}")?)
+            invocation.status = 1;
+            invocation.report(diagnostics);
+            Ok(())
         }
     }
 }

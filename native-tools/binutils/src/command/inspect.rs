@@ -108,7 +108,7 @@ fn run_nm(parser: &mut lexopt::Parser, invocation: &mut Invocation) -> Result<()
                 prefix,
                 &options,
                 universe.tools,
-                invocation.out,
+                &mut invocation.out,
             )?)
         })
     });

@@ -1,10 +1,11 @@
 //! Reading inputs, and writing outputs whole or not at all.
 
+use crate::Input;
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// Hundreds of times the largest vintage library.
@@ -122,4 +123,45 @@ pub fn refuse_to_overwrite(
         output.display()
     );
     Ok(())
+}
+
+/// Reads every file, and hands them all to `action`.
+pub fn with_inputs<T>(paths: &[PathBuf], action: impl FnOnce(&[Input]) -> Result<T>) -> Result<T> {
+    let (mut files, mut total) = (Vec::new(), 0);
+    for path in paths {
+        let bytes = read(path)?;
+        total += bytes.len() as u64;
+        ensure!(
+            total <= LARGEST_INPUT_MB << 20,
+            "the inputs up to {} come to more than {LARGEST_INPUT_MB} MB",
+            path.display()
+        );
+        files.push((path.to_string_lossy(), bytes));
+    }
+    let inputs: Vec<_> = files
+        .iter()
+        .map(|(name, bytes)| Input { name, bytes })
+        .collect();
+    action(&inputs)
+}
+
+/// Writes a tool's output and its listing or map, unless either would replace an input.
+pub fn write_products(
+    inputs: &[PathBuf],
+    (output, bytes): (&Path, &[u8]),
+    permissions: Permissions,
+    report: Option<(&Path, &[u8])>,
+) -> Result<()> {
+    refuse_to_overwrite(output, inputs)?;
+    // The report goes first, so that a failure never leaves an output for make to trust.
+    if let Some((path, text)) = report {
+        refuse_to_overwrite(path, inputs)?;
+        ensure!(
+            path != output || path.starts_with("/dev"),
+            "{} is named for two outputs",
+            path.display()
+        );
+        write_whole(path, text, Permissions::DATA)?;
+    }
+    write_whole(output, bytes, permissions)
 }

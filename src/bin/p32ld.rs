@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    oldiron_p32w_tools::command::LD.main()
+}
