@@ -3,6 +3,7 @@ pub mod apsim;
 mod observe;
 pub mod options;
 pub mod paths;
+mod replay;
 mod scratch;
 mod variables;
 pub mod vintage_cc;

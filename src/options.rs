@@ -92,7 +92,8 @@ impl EmulatorOptions {
         self.endpoints().next().is_some()
     }
 
-    fn endpoints(&self) -> impl Iterator<Item = (u8, &Endpoint)> {
+    /// Those of `-2`, `-3` and `-4`, with their numbers.
+    pub fn endpoints(&self) -> impl Iterator<Item = (u8, &Endpoint)> {
         let numbered = (2..).zip([&self.second, &self.third, &self.fourth]);
         numbered.filter_map(|(number, endpoint)| Some((number, endpoint.as_ref()?)))
     }

@@ -6,18 +6,16 @@ use super::{
 };
 use crate::{
     paths::{genuine_root, translation_cache},
+    replay::{Messages, failure, parse_run, replay_all},
     scratch::Scratch,
     variables::Variables,
 };
-use anyhow::{Context, anyhow, ensure};
-use clap::Parser;
+use anyhow::{Context, ensure};
 use oldiron_hostfs::{self as hostfs, NewFile, Overlay};
 use oldiron_pdp11::Texts;
-use oldiron_terminal::Terminal;
-use oldiron_transcript::{InputFile, Machine, Setup, StartError, Stop, Suite};
+use oldiron_transcript::{InputFile, Machine, Setup, StartError, Stop};
 use oldiron_universe::Universe;
 use oldiron_unix::{Pause, System};
-use parking_lot::Mutex;
 use std::{
     io,
     path::{Path, PathBuf},
@@ -29,15 +27,9 @@ pub fn run(options: &Options) -> anyhow::Result<u8> {
     let named = options.universe.as_deref().map(Universe::named);
     let named = named.transpose()?;
     let substitute = options.root.clone().map(|path| Root::given(path, named));
-    let arguments = &options.emulator.transcripts;
-    let suite = Suite {
-        bless: arguments.bless,
-        ..Suite::default()
-    };
-    let summary = with_shared(options, substitute.transpose()?, |shared| {
-        suite.run::<Replay>(shared, &arguments.transcript, &mut io::stdout())
-    })?;
-    Ok((summary.failed > 0).into())
+    with_shared(options, substitute.transpose()?, |shared| {
+        replay_all::<Replay>(&options.emulator, shared)
+    })
 }
 
 pub struct Shared {
@@ -117,24 +109,6 @@ pub fn arguments_to_record(options: &Options, root: &Root) -> Vec<String> {
         .collect()
 }
 
-/// Our own messages, which a user would see among the guest's on the console.
-#[derive(Clone)]
-struct Messages {
-    console: Arc<Terminal>,
-    unsent: Arc<Mutex<Vec<u8>>>,
-}
-
-impl Messages {
-    /// Returns whether everything has been sent.
-    fn send(&self, text: &str) -> bool {
-        let mut unsent = self.unsent.lock();
-        unsent.extend(text.replace('\n', "\r\n").bytes());
-        let sent = self.console.write(&unsent);
-        unsent.drain(..sent);
-        unsent.is_empty()
-    }
-}
-
 pub struct Replay {
     system: System,
     options: Options,
@@ -168,17 +142,8 @@ impl Shared {
     }
 }
 
-fn failure(error: impl Into<anyhow::Error>) -> StartError {
-    StartError::Fail(format!("{:#}", error.into()))
-}
-
 fn parse(command: &[String]) -> anyhow::Result<Options> {
-    let first_line = |error: clap::Error| {
-        let text = error.to_string();
-        let paragraph = text.split("\n\n").next().unwrap_or_default();
-        anyhow!("{}", paragraph.trim_start_matches("error: "))
-    };
-    let mut options = Options::try_parse_from(command).map_err(first_line)?;
+    let mut options: Options = parse_run(command)?;
     options.emulator.enter_transcript()?;
     ensure!(!options.net, "--net cannot be used in a transcript");
     Ok(options)
@@ -221,11 +186,9 @@ impl Machine for Replay {
         filesystem.files = setup.files.into_iter().map(new_file).collect();
 
         let mut terminals = setup.terminals.into_iter().map(Arc::new);
-        let messages = Messages {
-            console: terminals.next().expect("there is always a console"),
-            unsent: Arc::default(),
-        };
-        config.console = Some(messages.console.clone());
+        let console = terminals.next().expect("there is always a console");
+        let messages = Messages::new(console.clone());
+        config.console = Some(console);
         config.terminals = terminals.collect();
         config.texts = shared.texts.clone();
         let diagnostics = messages.clone();

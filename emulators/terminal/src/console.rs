@@ -204,12 +204,10 @@ impl Reader<'_> {
 
     fn key(&mut self, byte: u8, state: &mut State) {
         match (std::mem::take(&mut self.escaped), byte) {
+            (false, ESCAPE) if state.quits_on_escape => self.quit(state),
             (false, ESCAPE) => self.escaped = true,
             (false, _) | (true, ESCAPE) => state.post_input(&[byte]),
-            (true, b'q' | b'Q') => {
-                state.post(Event::Quit);
-                self.enforce_quit();
-            }
+            (true, b'q' | b'Q') => self.quit(state),
             (true, b'z' | b'Z') => _ = killpg(getpgrp(), Signal::SIGTSTP),
             (true, b'?') => _ = state.write(HELP),
             (true, _) => state.post_input(&[ESCAPE, byte]),
@@ -217,7 +215,8 @@ impl Reader<'_> {
     }
 
     /// In raw mode this is the user's only way out, so it must work even if the machine is stuck.
-    fn enforce_quit(&self) {
+    fn quit(&self, state: &mut State) {
+        state.post(Event::Quit);
         let line = self.console.line.clone();
         _ = std::thread::Builder::new().spawn(move || {
             std::thread::sleep(QUIT_GRACE);

@@ -10,6 +10,8 @@ use crate::Error;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Endpoint {
     Tcp(SocketAddr),
+    /// Bytes pass as they are, with no TELNET. It has no spelling.
+    RawTcp(SocketAddr),
     Pty,
 }
 

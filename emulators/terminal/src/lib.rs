@@ -161,7 +161,11 @@ impl Terminal {
     pub fn open(endpoint: &Endpoint) -> Result<Self, Error> {
         let line = Arc::new(Line::default());
         let (name, kind) = match endpoint {
-            Endpoint::Tcp(address) => (tcp::listen(*address, line.clone())?.to_string(), Kind::Tcp),
+            Endpoint::Tcp(address) | Endpoint::RawTcp(address) => {
+                let is_raw = matches!(endpoint, Endpoint::RawTcp(_));
+                let address = tcp::listen(*address, is_raw, line.clone())?;
+                (address.to_string(), Kind::Tcp)
+            }
             Endpoint::Pty => (pty::offer(line.clone())?, Kind::Pty),
         };
         Ok(Self::new(name, line, kind))
@@ -211,6 +215,11 @@ impl Terminal {
         if let Kind::Console(console) = &self.kind {
             console.start();
         }
+    }
+
+    /// Makes the console's `^]` quit by itself, with no key after it.
+    pub fn quit_on_escape(&self) {
+        self.line.state().quits_on_escape = true;
     }
 
     /// Lends the console, in the host's modes, to another reader such as the debugger, or takes it

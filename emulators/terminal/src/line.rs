@@ -44,6 +44,8 @@ pub struct State {
     pub in_flight: usize,
     /// The console is with someone else, and must not be read.
     pub is_lent: bool,
+    /// The console's escape needs no key after it.
+    pub quits_on_escape: bool,
     /// A write was cut short, so [`Event::Writable`] is owed.
     blocked: bool,
     /// Typed bytes. Each [`Queued::Input`] stands for some of them.

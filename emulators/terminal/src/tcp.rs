@@ -20,7 +20,7 @@ const ECHO_PATIENCE: Duration = Duration::from_millis(200);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 /// Starts listening, and returns where.
-pub fn listen(address: SocketAddr, line: Arc<Line>) -> Result<SocketAddr, Error> {
+pub fn listen(address: SocketAddr, is_raw: bool, line: Arc<Line>) -> Result<SocketAddr, Error> {
     let listener = TcpListener::bind(address).map_err(|error| match error.kind() {
         io::ErrorKind::AddrInUse => Error::PortInUse(address),
         _ => Error::Listen(address, error),
@@ -45,7 +45,7 @@ pub fn listen(address: SocketAddr, line: Arc<Line>) -> Result<SocketAddr, Error>
                     let mut session = Session {
                         listener: &listener,
                         stream,
-                        telnet: Telnet::new(),
+                        telnet: if is_raw { Telnet::raw() } else { Telnet::new() },
                         held_since: None,
                     };
                     pump::serve(&line, &bell, &mut session);

@@ -47,6 +47,7 @@ pub struct Telnet {
     /// What is to be sent.
     pub wire: Vec<u8>,
     pub size: Option<Size>,
+    is_raw: bool,
     is_telnet: bool,
     expecting: Expecting,
     parameters: Vec<u8>,
@@ -67,8 +68,19 @@ impl Telnet {
         }
     }
 
+    /// One that changes nothing in either direction.
+    pub fn raw() -> Self {
+        Self {
+            is_raw: true,
+            ..Self::default()
+        }
+    }
+
     /// Returns what was typed.
     pub fn decode(&mut self, received: &[u8]) -> Vec<u8> {
+        if self.is_raw {
+            return received.into();
+        }
         let at_line_start = matches!(self.last_received, None | Some(b'\n'));
         let mut typed = Vec::new();
         for &byte in received {
