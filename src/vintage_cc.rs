@@ -56,7 +56,7 @@ fn arguments(invocation: &Invocation, mounts: &mut Mounts) -> Result<Vec<OsStrin
         (request.stage == Stage::Compile, "-S"),
         (request.stage == Stage::Assemble, "-c"),
         (request.keeps_comments, "-C"),
-        (request.optimises, "-O"),
+        (request.optimises == Some(true), "-O"),
         (request.profiles, "-p"),
         (request.strips, "-s"),
     ];

@@ -1,9 +1,11 @@
 //! Compiles the library for each machine, and writes the `Bundle`s that embed the results.
+mod p32w;
 mod pdp11;
 mod sources;
 mod split;
 
 use anyhow::{Context, Result};
+use sources::Sources;
 use std::{collections::BTreeMap, env, fs, path::PathBuf, thread};
 
 /// Contents by name.
@@ -25,12 +27,25 @@ fn write_bundle(machine: &str, headers: &Files, files: &Files) -> Result<()> {
     Ok(fs::write(out.join(machine).with_extension("rs"), bundle)?)
 }
 
+type Build = fn(&Sources) -> Result<Files>;
+
+/// Each machine, with its layers.
+const MACHINES: [(&str, &[&str], Build); 2] = [
+    ("pdp11", &["iso", "unix", "pdp11"], pdp11::build),
+    ("p32w", &["iso", "ieee", "unix", "p32w"], p32w::build),
+];
+
 fn main() -> Result<()> {
-    let build = || {
-        let sources = sources::Sources::read(&["iso", "unix", "pdp11"])?;
-        write_bundle("pdp11", &sources.headers, &pdp11::build(&sources)?)
-    };
-    let thread = thread::Builder::new().stack_size(oldiron_c_front::STACK_SIZE);
-    let outcome = thread.spawn(build)?.join();
-    outcome.unwrap_or_else(|cause| std::panic::resume_unwind(cause))
+    let threads = MACHINES.map(|(machine, layers, build)| {
+        let thread = thread::Builder::new().stack_size(oldiron_c_front::STACK_SIZE);
+        thread.spawn(move || {
+            let sources = Sources::read(layers)?;
+            let files = build(&sources).context(machine)?;
+            write_bundle(machine, &sources.headers, &files)
+        })
+    });
+    for thread in threads {
+        (thread?.join()).unwrap_or_else(|cause| std::panic::resume_unwind(cause))?;
+    }
+    Ok(())
 }

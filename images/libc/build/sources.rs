@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use oldiron_c_front::{Dialect, translate};
 use oldiron_c_ir::Target;
 use oldiron_cpp::{Style, preprocess};
+use oldiron_toolkit::Input;
 use std::{fs, path::Path};
 
 /// The files of some of the directories beside `Cargo.toml`.
@@ -49,6 +50,37 @@ impl Sources {
         Ok(str::from_utf8(
             bytes.with_context(|| format!("no {path}"))?,
         )?)
+    }
+
+    /// `libc.a`, an empty `libm.a`, and the objects of the assembly files that stay `apart` from them.
+    pub fn library(
+        &self,
+        target: &dyn Target,
+        apart: &[&str],
+        assemble: impl Fn(&str, &str) -> Result<Vec<u8>>,
+        archive: impl Fn(&[Input]) -> Result<Vec<u8>>,
+    ) -> Result<Files> {
+        let mut pieces = self.compile(target)?;
+        for path in self.others.keys() {
+            if let Some((_, file)) = path.rsplit_once('/')
+                && let Some(name) = file.strip_suffix(".s")
+            {
+                let (name, text) = (name.into(), self.text(path)?.into());
+                pieces.push(Piece { name, text });
+            }
+        }
+        let (mut files, mut members) = (Files::new(), Files::new());
+        for Piece { name, text } in pieces {
+            let object = assemble(&format!("{name}.s"), &text)?;
+            let is_apart = apart.contains(&name.as_str());
+            let place = if is_apart { &mut files } else { &mut members };
+            let earlier = place.insert(format!("{name}.o"), object);
+            ensure!(earlier.is_none(), "two objects are named {name}.o");
+        }
+        let members = members.iter().map(|(name, bytes)| Input { name, bytes });
+        files.insert("libc.a".into(), archive(&members.collect::<Vec<_>>())?);
+        files.insert("libm.a".into(), archive(&[])?);
+        Ok(files)
     }
 
     /// Compiles every C file. A warning is an error.

@@ -1,38 +1,13 @@
 //! Cuts a source file into as many objects as can be, so that a program links only what it uses.
-use oldiron_c_ir::{Contents, Linkage, Module, SymbolId, Value};
+use oldiron_c_ir::{Linkage, Module, SymbolId};
 use std::collections::BTreeMap;
-
-/// Each definition, with a symbol that it refers to.
-fn references(module: &Module) -> Vec<(SymbolId, SymbolId)> {
-    let mut pairs = Vec::new();
-    for function in &module.functions {
-        let mut note = |value: &Value| {
-            if let Value::Symbol(symbol, _) = *value {
-                pairs.push((function.symbol, symbol));
-            }
-        };
-        for block in &function.blocks {
-            block
-                .insts
-                .iter()
-                .for_each(|inst| inst.each_operand(&mut note));
-            block.exit.each_operand(&mut note);
-        }
-    }
-    for data in &module.data {
-        if let Contents::Image { pointers, .. } = &data.contents {
-            pairs.extend(pointers.iter().map(|pointer| (data.symbol, pointer.symbol)));
-        }
-    }
-    pairs
-}
 
 /// Every external definition stands alone, unless it shares something `static` with another.
 /// Each part is named for its first external symbol.
 pub fn split(module: Module) -> Vec<(String, Module)> {
     let is_external = |symbol| module.symbol(symbol).linkage == Linkage::External;
     let mut group: Vec<_> = (0..module.symbols.len()).collect();
-    for (user, used) in references(&module) {
+    for (user, used) in module.references() {
         if !is_external(used) {
             let (kept, merged) = (group[user.index()], group[used.index()]);
             group

@@ -56,7 +56,8 @@ static int start_writing(FILE *f)
 		errno = EBADF;
 		return EOF;
 	}
-	if (f->_flags & UNDECIDED && isatty(f->_fd))
+	/* A system that cannot tell may well have nothing but a terminal. */
+	if (f->_flags & UNDECIDED && (isatty(f->_fd) || errno == ENOSYS))
 		f->_flags |= _IOLBF;
 	errno = saved;
 	if (!(f->_flags & LISTED)) {

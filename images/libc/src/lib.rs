@@ -18,3 +18,7 @@ impl Bundle {
 /// One library for every universe. It has `crt0.o`, `mcrt0.o`, `libc.a`, an empty `libm.a`,
 /// `overlay.o` for programs with overlays, and `nofloat.o` for those that do not name `fltused`.
 pub static PDP11: Bundle = include!(concat!(env!("OUT_DIR"), "/pdp11.rs"));
+
+/// It has `crt0.o`, `bare.o` in its place for a program that is the ROM, `libc.a`, an empty `libm.a`,
+/// and `nofloat.o` for programs that do not name `__printf_fp`.
+pub static P32W: Bundle = include!(concat!(env!("OUT_DIR"), "/p32w.rs"));

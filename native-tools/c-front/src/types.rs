@@ -143,7 +143,7 @@ impl<'a> Types<'a> {
                     .into_iter()
                     .flat_map(|ty| [ty, ty.with_sign(false)]),
             )
-            .chain([F32, F64]);
+            .chain([layout.float, F64]);
         let basic = |scalar| Entry {
             form: Form::Basic,
             scalar,

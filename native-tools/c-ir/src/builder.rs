@@ -23,14 +23,41 @@ pub struct BitField {
     pub width: u32,
 }
 
+/// A pass that replaces instructions by others, perhaps in blocks of their own.
+pub trait Rewrite {
+    /// Adds code ahead of the function's.
+    fn start(&mut self, _: &mut Builder) {}
+    fn inst(&mut self, builder: &mut Builder, inst: Inst);
+    fn exit(&mut self, builder: &mut Builder, exit: Exit);
+}
+
+impl Function {
+    pub fn rewrite(&mut self, layout: &Layout, pass: &mut impl Rewrite) {
+        let count = self.blocks.len() as u32;
+        let mut builder = Builder {
+            layout,
+            function: std::mem::take(self),
+            current: None,
+            order: Vec::new(),
+        };
+        for id in (0..count).map(BlockId) {
+            let block = std::mem::take(&mut builder.function.blocks[id.index()]);
+            builder.place(id);
+            if id.0 == 0 {
+                pass.start(&mut builder);
+            }
+            (block.insts.into_iter()).for_each(|inst| pass.inst(&mut builder, inst));
+            pass.exit(&mut builder, block.exit);
+        }
+        *self = builder.finish();
+    }
+}
+
 impl<'a> Builder<'a> {
     pub fn new(layout: &'a Layout, symbol: SymbolId) -> Self {
         let function = Function {
             symbol,
-            blocks: Vec::new(),
-            regs: Vec::new(),
-            slots: Vec::new(),
-            parameters: Vec::new(),
+            ..Function::default()
         };
         let mut builder = Builder {
             layout,
@@ -327,13 +354,13 @@ impl<'a> Builder<'a> {
         Value::Reg(dst)
     }
 
-    fn push(&mut self, inst: Inst) {
+    pub fn push(&mut self, inst: Inst) {
         if let Some(block) = self.current {
             self.function.blocks[block.index()].insts.push(inst);
         }
     }
 
-    fn end(&mut self, exit: Exit) {
+    pub fn end(&mut self, exit: Exit) {
         if let Some(block) = self.current.take() {
             self.function.blocks[block.index()].exit = exit;
         }

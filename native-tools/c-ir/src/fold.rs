@@ -47,6 +47,10 @@ pub fn binary(layout: &Layout, op: BinaryOp, ty: Type, a: Value, b: Value) -> Op
                 Add => x + y,
                 Sub => x - y,
                 Mul => x.wrapping_mul(y),
+                MulHigh => {
+                    let [x, y] = [a, b].map(|n| exact(ty.with_sign(false), n) as u128);
+                    ((x * y) >> ty.bits()) as i128
+                }
                 Div => x.checked_div(y)?,
                 Rem => x.checked_rem(y)?,
                 And => x & y,

@@ -2,7 +2,7 @@
 
 use crate::value::*;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
     pub symbol: SymbolId,
     /// Block 0 is the entry, and nothing jumps to it. The order is the order of the code.
@@ -12,6 +12,9 @@ pub struct Function {
     pub slots: Vec<Slot>,
     /// The slots that hold the arguments on entry, from left to right.
     pub parameters: Vec<SlotId>,
+    /// What it is declared to return, and whether its prototype ends in `...`.
+    pub result: Option<Shape>,
+    pub is_variadic: bool,
 }
 
 impl Function {

@@ -37,7 +37,7 @@ mod target;
 mod value;
 mod visit;
 
-pub use builder::{BitField, Builder};
+pub use builder::{BitField, Builder, Rewrite};
 pub use float::FloatFormat;
 pub use function::*;
 pub use module::*;

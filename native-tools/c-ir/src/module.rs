@@ -1,6 +1,6 @@
 //! One source file's symbols, data and functions.
 
-use crate::{Extent, Function, SymbolId};
+use crate::{Extent, Function, SymbolId, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
@@ -21,6 +21,31 @@ impl Module {
 
     pub fn symbol(&self, id: SymbolId) -> &Symbol {
         &self.symbols[id.index()]
+    }
+
+    /// Each definition, with a symbol that it refers to.
+    pub fn references(&self) -> Vec<(SymbolId, SymbolId)> {
+        let mut pairs = Vec::new();
+        for function in &self.functions {
+            let mut note = |value: &Value| {
+                if let Value::Symbol(symbol, _) = *value {
+                    pairs.push((function.symbol, symbol));
+                }
+            };
+            for block in &function.blocks {
+                block
+                    .insts
+                    .iter()
+                    .for_each(|inst| inst.each_operand(&mut note));
+                block.exit.each_operand(&mut note);
+            }
+        }
+        for data in &self.data {
+            if let Contents::Image { pointers, .. } = &data.contents {
+                pairs.extend(pointers.iter().map(|pointer| (data.symbol, pointer.symbol)));
+            }
+        }
+        pairs
     }
 }
 

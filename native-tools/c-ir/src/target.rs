@@ -27,8 +27,8 @@ pub struct CompileError {
     pub reason: String,
 }
 
-/// The sizes and conventions of C on a machine. `char`, `short`, `float` and `double` are everywhere
-/// 1, 2, 4 and 8 bytes.
+/// The sizes and conventions of C on a machine. `char`, `short` and `double` are everywhere 1, 2
+/// and 8 bytes.
 #[derive(Clone, Debug)]
 pub struct Layout {
     /// The signed types.
@@ -37,6 +37,7 @@ pub struct Layout {
     pub long_long: Option<Type>,
     /// An unsigned type, also `size_t`.
     pub pointer: Type,
+    pub float: Type,
     pub char_is_signed: bool,
     /// A scalar is aligned to its size or to this, whichever is less.
     pub max_align: u32,
@@ -54,6 +55,8 @@ pub struct Layout {
     pub argument_unit: u32,
     /// The size of the largest object.
     pub max_object: u32,
+    /// Whether arithmetic can take an operand from memory, so that loading it twice costs little.
+    pub has_memory_operands: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

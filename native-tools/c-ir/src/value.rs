@@ -4,7 +4,7 @@
 macro_rules! index {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub u32);
 
         impl $name {
@@ -187,12 +187,14 @@ pub enum UnaryOp {
 }
 
 /// Integers wrap. Division, remainder and right shift follow the type's signedness, and division
-/// truncates. A shift's count is an `int` whatever the type. Floats have the first four.
+/// truncates. A shift's count is an `int` whatever the type. Floats have `+ - * /`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
     Add,
     Sub,
     Mul,
+    /// The high half of an unsigned product. Only a back end makes it.
+    MulHigh,
     Div,
     Rem,
     And,
@@ -205,7 +207,7 @@ pub enum BinaryOp {
 impl BinaryOp {
     pub fn commutes(self) -> bool {
         use BinaryOp::*;
-        matches!(self, Add | Mul | And | Or | Xor)
+        matches!(self, Add | Mul | MulHigh | And | Or | Xor)
     }
 
     pub fn is_shift(self) -> bool {

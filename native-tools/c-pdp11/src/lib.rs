@@ -55,6 +55,7 @@ pub static LAYOUT: Layout = Layout {
     long: Type::I32,
     long_long: None,
     pointer: Type::U16,
+    float: Type::F32,
     char_is_signed: true,
     max_align: 2,
     struct_align: 2,
@@ -65,6 +66,7 @@ pub static LAYOUT: Layout = Layout {
     arguments_right_to_left: true,
     argument_unit: 2,
     max_object: 0xffff,
+    has_memory_operands: true,
 };
 
 impl Target for Pdp11 {

@@ -60,21 +60,22 @@ pub fn run(command: &str, request: &Request, tools: &dyn Toolchain) -> Result<()
     }
 }
 
-/// Guards the sources against a slip such as `-o prog.c prog`.
 pub(crate) fn check_output(request: &Request) -> Result<()> {
     ensure!(!request.operands.is_empty(), "no input files");
-    if let Some(output) = &request.output {
-        let is_source = output
-            .extension()
-            .is_some_and(|extension| extension == "c" || extension == "h");
-        ensure!(
-            !is_source || request.stage <= Stage::Preprocess,
-            "-o would overwrite {}, which is named like a source",
-            output.display()
-        );
-        refuse_to_overwrite(output, request.files())?;
-    }
-    Ok(())
+    (request.output.iter()).try_for_each(|output| guard_sources(request, output, "-o"))
+}
+
+/// Guards against a slip such as `-o prog.c prog`.
+pub(crate) fn guard_sources(request: &Request, output: &Path, option: &str) -> Result<()> {
+    let is_source = output
+        .extension()
+        .is_some_and(|extension| extension == "c" || extension == "h");
+    ensure!(
+        !is_source || request.stage <= Stage::Preprocess,
+        "{option} would overwrite {}, which is named like a source",
+        output.display()
+    );
+    refuse_to_overwrite(output, request.files())
 }
 
 /// With nowhere left to complain to, the exit status has to do.

@@ -16,8 +16,10 @@
 //! let object = tools.assemble("answer.s", assembly.as_bytes()).unwrap();
 //! assert_eq!(object[16..18], [42, 0]);
 //! ```
+mod bundled;
 mod compiler;
 pub mod driver;
+pub mod p32w;
 mod parallel;
 pub mod pdp11;
 pub mod request;
@@ -27,7 +29,10 @@ pub use oldiron_c_front::Dialect;
 pub use oldiron_cpp::{Definition, Style};
 pub use parallel::in_parallel;
 
+pub use oldiron_toolkit::Input;
+
 use request::Operand;
+use std::path::Path;
 
 /// An operand of the linker.
 pub enum LinkItem<'a> {
@@ -40,6 +45,19 @@ pub trait Toolchain: Sync {
     fn compiler(&self) -> &Compiler;
 
     fn assemble(&self, name: &str, text: &[u8]) -> anyhow::Result<Vec<u8>>;
+
+    /// Makes an object of C, or of assembly language if `path` ends in `.s`, for a build script: a
+    /// warning is an error. Call it from [`in_parallel`].
+    fn object(&self, path: &Path, text: &[u8]) -> anyhow::Result<Vec<u8>> {
+        let name = path.with_extension("s");
+        if name == path {
+            return self.assemble(&name.to_string_lossy(), text);
+        }
+        let mut messages = String::new();
+        let assembly = self.compiler().compile(path, text, &mut messages);
+        anyhow::ensure!(messages.is_empty(), "{messages}");
+        self.assemble(&name.to_string_lossy(), assembly?.as_bytes())
+    }
 
     /// Adds the start-up code and the C library. Warnings go to `messages`.
     fn link(&self, items: &[LinkItem], messages: &mut String) -> anyhow::Result<Vec<u8>>;

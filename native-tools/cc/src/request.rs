@@ -41,7 +41,7 @@ pub struct Request {
     pub include_directories: Vec<PathBuf>,
     pub library_directories: Vec<PathBuf>,
     pub style: Option<Style>,
-    pub optimises: bool,
+    pub optimises: Option<bool>,
     pub profiles: bool,
     pub strips: bool,
     pub hides_warnings: bool,
@@ -107,7 +107,7 @@ impl Request {
                 .operands
                 .push(Operand::Library(parser.value()?.string()?)),
             "-o" => self.output = Some(parser.value()?.into()),
-            "-O" => self.optimises = parser.optional_value().is_none_or(|level| level != "0"),
+            "-O" => self.optimises = Some(parser.optional_value().is_none_or(|level| level != "0")),
             "-W" => drop(parser.optional_value()),
             "-p" => self.profiles = true,
             "-s" => self.strips = true,
@@ -144,9 +144,18 @@ impl Request {
                 .unwrap_or_default()
         };
         preprocessor.time = (fixed.and_then(|text| text.parse().ok())).unwrap_or(now().as_secs());
-        compiler.code.optimise = self.optimises;
+        compiler.code.optimise = self.optimises.unwrap_or(compiler.code.optimise);
         compiler.code.profile = self.profiles;
         compiler.shows_warnings = !self.hides_warnings;
+    }
+
+    /// What to print instead of compiling, if help or the version was asked for.
+    pub fn answer(&self, command: &str, usage: &[&str]) -> Option<String> {
+        if self.wants_help {
+            return Some(usage.concat());
+        }
+        (self.wants_version || self.is_verbose && self.operands.is_empty())
+            .then(|| format!("{command} {}\n", env!("CARGO_PKG_VERSION")))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {

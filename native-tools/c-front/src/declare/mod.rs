@@ -267,6 +267,11 @@ impl Parser<'_> {
         self.check_labels();
         let body = mem::replace(&mut self.body, Body::new(self.layout, symbol, None));
         let mut function = body.builder.finish();
+        function.result = self.types.shape(result);
+        function.is_variadic = matches!(
+            self.types.form(declared),
+            Form::Function(_, Some(prototype)) if prototype.is_variadic
+        );
         if self.dialect.style != Style::Standard {
             leftover::return_last_result(&mut function, self.layout.int);
         }

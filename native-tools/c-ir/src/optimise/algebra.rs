@@ -184,7 +184,7 @@ impl Numbering<'_> {
             (Add | Sub | Or | Xor | Shl | Shr, 0) | (Mul | Div, 1) | (And, -1) => {
                 return Expr::Value(a);
             }
-            (Mul | And, 0) | (Rem, 1) => return Expr::Value(Int(0)),
+            (Mul | MulHigh | And, 0) | (Rem, 1) => return Expr::Value(Int(0)),
             (Or, -1) => return Expr::Value(Int(-1)),
             (Xor, -1) => return Expr::Unary(UnaryOp::Not, ty, a),
             (Mul, -1) => return Expr::Unary(UnaryOp::Neg, ty, a),

@@ -12,6 +12,7 @@ mod webs;
 
 use crate::{Exit, Function, Inst, Layout, Module};
 pub use calls::{Callee, Habits, classify};
+pub use loops::rotated_order;
 pub use switches::split_switches;
 
 /// Optimises every function. `callees` is what [`classify`] gave.
@@ -37,11 +38,24 @@ fn optimise_function(function: &mut Function, layout: &Layout, callees: &[Callee
         .iter()
         .map(|reg| reg.index() >= temporaries)
         .collect();
+    simplify(function, layout, variables);
+    loops::count_down(function, layout);
+}
+
+fn simplify(function: &mut Function, layout: &Layout, variables: Vec<bool>) {
     numbering::simplify(function, layout, variables);
     flow::tidy(function);
     dead::remove(function);
     flow::tidy(function);
-    loops::count_down(function, layout);
+}
+
+/// Simplifies once more, after a back end has broken instructions into smaller ones.
+pub fn refine(function: &mut Function, layout: &Layout) {
+    flow::tidy(function);
+    webs::rename(function);
+    let writes = function.counts().writes;
+    let variables = writes.iter().map(|&count| count != 1).collect();
+    simplify(function, layout, variables);
 }
 
 /// Settles the order of the blocks, with each loop's test at its bottom if `rotate`, and gives a guess

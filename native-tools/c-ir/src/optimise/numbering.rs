@@ -297,6 +297,12 @@ impl Numbering<'_> {
             Some(&(.., number)) if let Some(constant) = self.facts[number as usize].constant => {
                 return self.assign(dst, Expr::Value(constant));
             }
+            Some(&(.., number))
+                if !self.layout.has_memory_operands
+                    && let Some(holder) = self.holder(number) =>
+            {
+                return self.assign(dst, Expr::Value(Value::Reg(holder)));
+            }
             Some(&(.., number)) => number,
             None => {
                 let number = self.fresh(dst, Range::of(ty));
@@ -308,7 +314,7 @@ impl Numbering<'_> {
                 number
             }
         };
-        // The load stays, because an operand in memory costs little. It dies if its users are found again.
+        // A load that stays dies if its users are found again.
         self.set(dst, number);
         self.out.push(Inst::Load {
             ty,

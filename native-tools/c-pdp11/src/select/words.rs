@@ -361,7 +361,7 @@ fn works_in_place(op: BinaryOp, ty: Type, b: Value, in_memory: bool) -> bool {
         Shl | Shr if in_memory => ty.size() == 2 && matches!(b, Value::Int(1 | 2)),
         Shl => true,
         Shr => !ty.is_unsigned() || matches!(b, Value::Int(_)),
-        Mul | Div | Rem => false,
+        Mul | MulHigh | Div | Rem => false,
     }
 }
 

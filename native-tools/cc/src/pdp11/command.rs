@@ -139,15 +139,10 @@ impl Invocation {
 
 fn main(command: &str, usage: &str, run: impl FnOnce(Invocation) -> Result<u8>) -> ExitCode {
     let outcome = Invocation::from_command_line().and_then(|invocation| {
-        let request = &invocation.request;
-        let text = if request.wants_help {
-            format!("{usage}{COMMON_USAGE}")
-        } else if request.wants_version || request.is_verbose && request.operands.is_empty() {
-            format!("{command} {}\n", env!("CARGO_PKG_VERSION"))
-        } else {
-            return run(invocation);
-        };
-        driver::print(text.as_bytes()).map(|()| 0)
+        match invocation.request.answer(command, &[usage, COMMON_USAGE]) {
+            Some(text) => driver::print(text.as_bytes()).map(|()| 0),
+            None => run(invocation),
+        }
     });
     ExitCode::from(outcome.unwrap_or_else(|error| {
         driver::complain(command, &error);
