@@ -1,18 +1,40 @@
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
+use oldiron_guest::p32w::{USUAL_MEBIBYTES, create_card};
 use oldiron_media::p32fs::{AFTER_HELP, Verb, run};
 
 /// Makes, reads, changes and checks the disk images of P32W Unix
 #[derive(Parser)]
 #[command(name = "p32fs", version, after_help = AFTER_HELP)]
 enum Command {
+    /// Make a boot card with the stock system, ready for p32emu -d
+    New {
+        image: PathBuf,
+        /// Its size. The file takes only the room that is used
+        #[arg(value_name = "MiB", default_value_t = USUAL_MEBIBYTES)]
+        mebibytes: u32,
+        /// Replace a file that exists
+        #[arg(short, long)]
+        force: bool,
+    },
     #[command(flatten)]
     Verb(Verb),
 }
 
 fn main() -> ExitCode {
     match Command::try_parse() {
+        Ok(Command::New {
+            image,
+            mebibytes,
+            force,
+        }) => match create_card(&image, mebibytes, force) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => {
+                eprintln!("p32fs: {}: {error:#}", image.display());
+                ExitCode::FAILURE
+            }
+        },
         Ok(Command::Verb(verb)) => run(&verb),
         Err(message) => {
             message.print().ok();
