@@ -42,7 +42,7 @@ impl<I: Isa> Code<I> {
     }
 
     /// Consults the cache, the first time that it is called. Returns whether it did so now.
-    pub(crate) fn restore(&self) -> bool {
+    pub(crate) fn restore(&self, state: &mut I::State) -> bool {
         let Some(store) = self
             .engine
             .store
@@ -52,15 +52,15 @@ impl<I: Isa> Code<I> {
             return false;
         };
         self.restored_bytes
-            .get_or_init(|| self.read(store).unwrap_or(0));
+            .get_or_init(|| self.read(store, state).unwrap_or(0));
         true
     }
 
-    fn read(&self, store: &Store) -> Option<usize> {
+    fn read(&self, store: &Store, state: &mut I::State) -> Option<usize> {
         let file = store.read(&self.key())?;
         let (body, offset) = file.bytes().split_last_chunk()?;
         let index: Index = postcard::from_bytes(&body[usize::from_le_bytes(*offset)..]).ok()?;
-        I::adopt(&self.program, &index.assumptions).then_some(())?;
+        I::adopt(state, &self.program, &index.assumptions).then_some(())?;
         for pc in index.addresses_run {
             self.record_run(pc);
         }

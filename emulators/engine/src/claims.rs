@@ -84,8 +84,7 @@ impl Claims {
 
     /// What a translator answers when it has no instruction for `address`.
     pub fn refusal<'g>(&self, address: u64) -> Flow<'g> {
-        let entry = self.pages.get(address, WORD_SHIFT);
-        match entry.map_or(0, |(page, place)| page.words[place].load(Relaxed)) {
+        match self.claim(address) {
             0 => Flow::Unknown,
             _ => Flow::Decline,
         }
@@ -103,6 +102,29 @@ impl Claims {
         let claims = page.map_or(&[][..], |(page, _)| &page.words);
         (claims.iter().enumerate())
             .filter_map(|(place, claim)| Some((place << WORD_SHIFT, fixed_value(claim)?)))
+    }
+
+    /// The fixed words, for the cache on disk.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(&Vec::from_iter(self.all())).unwrap_or_default()
+    }
+
+    /// Fixes the words that `to_bytes` gave, if all of them can be fixed and are `true_to_memory`.
+    pub fn adopt(&self, bytes: &[u8], true_to_memory: impl Fn(u64, u32) -> bool) -> bool {
+        let Ok(words) = postcard::from_bytes::<Vec<(u64, u32)>>(bytes) else {
+            return false;
+        };
+        let is_possible = |&(address, word): &(u64, u32)| {
+            [0, FIXED | u64::from(word)].contains(&self.claim(address))
+                && true_to_memory(address, word)
+        };
+        words.iter().all(is_possible)
+            && words.iter().all(|&(address, word)| self.fix(address, word))
+    }
+
+    fn claim(&self, address: u64) -> u64 {
+        let entry = self.pages.get(address, WORD_SHIFT);
+        entry.map_or(0, |(page, place)| page.words[place].load(Relaxed))
     }
 
     /// Every fixed word, with its address.

@@ -78,11 +78,11 @@ impl<I: Isa> Engine<I> {
 
     /// Reports a hot block. Returns whether it may have just gained a translation.
     #[cold]
-    pub(crate) fn is_hot(&self, code: &Code<I>, pc: u64) -> bool {
+    pub(crate) fn is_hot(&self, code: &Code<I>, state: &mut I::State, pc: u64) -> bool {
         match self.tier {
             Tier::Interp => false,
             Tier::Jit => self.translate(code, pc),
-            Tier::Auto if code.restore() => true,
+            Tier::Auto if code.restore(state) => true,
             Tier::Auto => {
                 // Should the host refuse a thread, the guest stays interpreted.
                 let requests = self.requests.get_or_init(|| {

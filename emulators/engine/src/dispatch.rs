@@ -182,7 +182,10 @@ impl<I: Isa> Core<I> {
             } else {
                 let heat = block.heat.load(Relaxed).wrapping_add(1);
                 block.heat.store(heat, Relaxed);
-                if heat & heat_mask == 0 && !self.is_cautious() && code.engine.is_hot(code, pc) {
+                if heat & heat_mask == 0
+                    && !self.is_cautious()
+                    && code.engine.is_hot(code, &mut self.state, pc)
+                {
                     continue;
                 }
             }

@@ -68,7 +68,7 @@ pub trait Isa: Sized + 'static {
     }
 
     /// Takes on an earlier run's assumptions, unless they are already untrue.
-    fn adopt(_program: &Self::Program, _assumptions: &[u8]) -> bool {
+    fn adopt(_state: &mut Self::State, _program: &Self::Program, _assumptions: &[u8]) -> bool {
         false
     }
 
@@ -142,6 +142,6 @@ pub enum SlotClass {
     Mode,
     /// A `Register` whose offset counts from the window's base.
     Windowed,
-    /// A `Register` that holds the window's base, in bytes.
+    /// A `Register` that holds the window's base, counted in slots of its own width.
     WindowBase,
 }

@@ -1,11 +1,13 @@
 //! The CPU as an operating system and a debugger see it.
 
+use crate::fast::isa::{Mmix, Pause};
+use crate::fast::{program::Editions, tally};
 use crate::memory::PAGE;
 use crate::stack::{LARGEST_RING, SMALLEST_RING};
-use crate::state::{Counts, State};
+use crate::state::Counts;
 use crate::step::{Access, Journal, Refusal, Step, Stop};
 use crate::stepper;
-use oldiron_engine::{Tier, Width};
+use oldiron_engine::{Core, Tier, Width};
 use oldiron_mmix_isa::{Instruction, Operation, Rounding, STACK_SEGMENT, Special};
 use std::path::PathBuf;
 
@@ -38,112 +40,140 @@ impl Default for Config {
 }
 
 pub struct Cpu {
-    state: Box<State>,
+    core: Box<Core<Mmix>>,
+    editions: Editions,
 }
 
 impl Cpu {
     /// A machine with empty memory and an empty stack, whose only global is `$255`.
     pub fn new(config: &Config) -> Self {
-        let mut state: Box<State> = bytemuck::zeroed_box();
+        let mut core = Core::<Mmix>::new();
+        let state = &mut core.state;
+        state.memory.guards.open();
         state.ring = config.ring.clamp(SMALLEST_RING, LARGEST_RING);
         state.reset_stack(STACK_SEGMENT);
         state.set_special(Special::G, 255);
         for (special, value) in CONSTANTS {
             state.set_special(special, value);
         }
-        Self { state }
+        let editions = Editions::new(config.tier, config.cache.clone());
+        Self { core, editions }
     }
 
     /// Runs until the program stops, or for `budget` instructions. What ran is taken off it.
     /// A `RESUME` and the instruction that it inserts take only one from the budget.
     pub fn run(&mut self, budget: &mut u64) -> Option<Stop> {
         while *budget > 0 {
-            *budget -= 1;
-            if let Some(stop) = stepper::advance(&mut self.state) {
-                return Some(stop);
+            let pause = match self.is_resuming() || (self.pc() as i64) < 0 {
+                true => Some(Pause::ForStepper),
+                false => self.run_engine(budget),
+            };
+            let stop = match pause {
+                Some(Pause::Stop(stop)) => Some(stop),
+                Some(Pause::ForStepper) => {
+                    *budget -= 1;
+                    stepper::advance(&mut self.core.state)
+                }
+                Some(Pause::ToLookAgain) | None => None,
+            };
+            if stop.is_some() {
+                return stop;
             }
         }
         None
+    }
+
+    fn run_engine(&mut self, budget: &mut u64) -> Option<Pause> {
+        self.core.state.locate_stack();
+        let code = self.editions.current(&mut self.core.state);
+        let pause = self.core.run(code, &mut tally::LONGEST_RUN.min(*budget));
+        let mut metered = self.core.take_counts();
+        let state = &mut self.core.state;
+        *budget -= metered.instructions;
+        metered.cycles += std::mem::take(&mut state.unmetered_oops);
+        tally::add(&mut state.counts, metered, std::mem::take(&mut state.tally));
+        state.settle_stack(&mut Journal::default());
+        pause
     }
 
     /// Runs one instruction, and appends its accesses to memory. After a `RESUME` that inserts an
     /// instruction, step again before anything else.
     #[inline]
     pub fn step(&mut self, accesses: Option<&mut Vec<Access>>) -> Step {
-        stepper::step(&mut self.state, Journal(accesses))
+        stepper::step(&mut self.core.state, Journal(accesses))
     }
 
     pub fn is_resuming(&self) -> bool {
-        self.state.resuming != 0
+        self.core.state.resuming != 0
     }
 
     /// Starts a program as an operating system would: by `UNSAVE $255`, inserted before the PC
     /// and not counted.
     pub fn start(&mut self, accesses: Option<&mut Vec<Access>>) -> Step {
         let unsave = Instruction::new(Operation::Unsave as u8, 0, 0, 255);
-        self.state.set_special(Special::X, unsave.0.into());
-        self.state.resuming = 1;
-        let counts = self.state.counts;
+        self.core.state.set_special(Special::X, unsave.0.into());
+        self.core.state.resuming = 1;
+        let counts = self.core.state.counts;
         let step = self.step(accesses);
-        self.state.counts = counts;
+        self.core.state.counts = counts;
         step
     }
 
     /// Finishes a [`Stop::Call`].
     pub fn reply(&mut self, result: u64) {
-        self.state.set_special(Special::BB, result);
-        self.state.set_register(255, result);
+        self.core.state.set_special(Special::BB, result);
+        self.core.state.set_register(255, result);
     }
 
     pub fn counts(&self) -> Counts {
-        self.state.counts
+        self.core.state.counts
     }
 
     pub fn pc(&self) -> u64 {
-        self.state.pc
+        self.core.state.pc
     }
 
     pub fn set_pc(&mut self, pc: u64) {
-        self.state.pc = pc;
+        self.core.state.pc = pc;
     }
 
     pub fn ring(&self) -> u64 {
-        self.state.ring
+        self.core.state.ring
     }
 
     pub fn rounding(&self) -> Rounding {
-        Rounding::from_bits(self.state.rounding)
+        Rounding::from_bits(self.core.state.rounding)
     }
 
     pub fn register(&self, number: u8) -> u64 {
-        self.state.register(number)
+        self.core.state.register(number)
     }
 
     /// Does nothing to a marginal register.
     pub fn set_register(&mut self, number: u8, value: u64) {
-        if !self.state.is_marginal(number) {
-            self.state.set_register(number, value);
+        if !self.core.state.is_marginal(number) {
+            self.core.state.set_register(number, value);
         }
     }
 
     pub fn special(&self, special: Special) -> u64 {
-        self.state.special(special)
+        self.core.state.special(special)
     }
 
     /// As `PUT` does, but a debugger may also set rC and rI.
     pub fn put(&mut self, special: Special, value: u64) -> Result<(), Refusal> {
         let held = match special {
             Special::C => value,
-            Special::I => value.wrapping_add(self.state.counts.oops),
-            _ => return self.state.put(special, value),
+            Special::I => value.wrapping_add(self.core.state.counts.oops),
+            _ => return self.core.state.put(special, value),
         };
-        self.state.set_special(special, held);
+        self.core.state.set_special(special, held);
         Ok(())
     }
 
     /// One of the hardware's 256 globals, whatever rG is. The first 32 are the special registers.
     pub fn global(&self, number: u8) -> u64 {
-        let held = self.state.globals[usize::from(number)];
+        let held = self.core.state.globals[usize::from(number)];
         Special::from_number(number).map_or(held, |special| self.special(special))
     }
 
@@ -151,53 +181,53 @@ impl Cpu {
     pub fn set_global(&mut self, number: u8, value: u64) {
         match Special::from_number(number) {
             Some(special) => _ = self.put(special, value),
-            None => self.state.globals[usize::from(number)] = value,
+            None => self.core.state.globals[usize::from(number)] = value,
         }
     }
 
     /// Where a place in the hardware's ring is kept, if it is in use.
     fn ring_index(&self, place: u64) -> Option<usize> {
-        let distance = place.wrapping_sub(self.special(Special::S) / 8) % self.state.ring;
-        let index = self.state.spilled + distance;
-        (index < self.state.stack_top()).then_some(index as usize)
+        let distance = place.wrapping_sub(self.special(Special::S) / 8) % self.core.state.ring;
+        let index = self.core.state.spilled + distance;
+        (index < self.core.state.stack_top()).then_some(index as usize)
     }
 
     /// A place that is not in use reads as zero, and cannot be set.
     pub fn ring_register(&self, place: u64) -> u64 {
         self.ring_index(place)
-            .map_or(0, |index| self.state.locals[index])
+            .map_or(0, |index| self.core.state.locals[index])
     }
 
     pub fn set_ring_register(&mut self, place: u64, value: u64) {
         if let Some(index) = self.ring_index(place) {
-            self.state.locals[index] = value;
+            self.core.state.locals[index] = value;
         }
     }
 
     /// Ignores the address's low bits, as [`Cpu::store`] does.
     pub fn load(&self, width: Width, address: u64) -> u64 {
-        self.state.memory.load(width, address)
+        self.core.state.memory.load(width, address)
     }
 
     pub fn store(&mut self, width: Width, address: u64, value: u64) {
-        self.state.memory.store(width, address, value);
+        self.core.state.memory.store(width, address, value);
     }
 
     /// The bytes from `address` to the end of its page.
     pub fn rest_of_page(&self, address: u64) -> &[u8] {
-        self.state.memory.rest_of_page(address)
+        self.core.state.memory.rest_of_page(address)
     }
 
     pub fn write(&mut self, mut address: u64, mut bytes: &[u8]) {
         while !bytes.is_empty() {
             let (now, later) = bytes.split_at(bytes.len().min(PAGE - address as usize % PAGE));
-            self.state.memory.write_in_page(address, now);
+            self.core.state.memory.write_in_page(address, now);
             (address, bytes) = (address.wrapping_add(now.len() as u64), later);
         }
     }
 
     /// Whether a store has been lost because the program has too many pages.
     pub fn is_out_of_memory(&self) -> bool {
-        self.state.memory.is_exhausted()
+        self.core.state.memory.is_exhausted()
     }
 }

@@ -2,13 +2,15 @@
 //!
 //! What each common instruction does is written once, in `meaning`, against the `Machine` trait.
 //! The `stepper` runs one instruction from scratch. It alone takes trips, refuses an instruction
-//! and runs the rare ones, and it reports what a trace needs.
+//! and runs the rare ones, and it reports what a trace needs. The engine's tiers are in `fast`.
 
 mod cpu;
+mod fast;
 mod float;
 mod machine;
 mod meaning;
 mod memory;
+mod reach;
 mod stack;
 mod state;
 mod step;

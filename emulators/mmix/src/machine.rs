@@ -6,7 +6,7 @@
 use crate::step::Operands;
 use crate::stepper::Stepper;
 use oldiron_engine::{Bits, Val, Width};
-use oldiron_mmix_isa::{Event, Instruction, Special};
+use oldiron_mmix_isa::{Event, Instruction, Operation, Special};
 
 /// The instruction cannot go on in this machine.
 pub struct Abort;
@@ -70,6 +70,12 @@ pub trait Machine {
     fn load(&mut self, width: Width, address: Value<Self>) -> Attempt<Value<Self>>;
     fn store(&mut self, width: Width, address: Value<Self>, value: Value<Self>) -> Attempt;
 
+    /// Comes before a jump to a computed address changes anything.
+    #[inline(always)]
+    fn check_target(&mut self, _target: Value<Self>) -> Attempt {
+        Ok(())
+    }
+
     /// The PC keeps the target's low bits, though a fetch ignores them.
     fn jump(&mut self, kind: Jump, target: Value<Self>);
     /// Also counts the guess, and the cost of a bad one.
@@ -87,6 +93,12 @@ pub trait Machine {
     #[inline(always)]
     fn event(&mut self, _event: Event, condition: Value<Self>) -> Attempt {
         self.rarely(condition).map(drop)
+    }
+
+    /// An operation with no common meaning.
+    #[inline(always)]
+    fn uncommon(&mut self, operation: Operation, _: Operands<Value<Self>>) -> Attempt {
+        self.on_stepper(|stepper| stepper.execute_rare(operation))
     }
 
     /// Runs plain Rust on the stepper, to which the others hand the instruction.

@@ -104,7 +104,7 @@ pub fn execute<M: Machine>(m: &mut M, opcode: u8) -> Attempt {
             m.set_special(Special::R, y - quotient * z);
             quotient
         }
-        Cmp => z.less(Bits64, y) - y.less(Bits64, z),
+        Cmp => three_way(y, z),
         Cmpu => z.below(y) - y.below(z),
         Sl => {
             let shifted = z.below(64).select(y << z, 0);
@@ -128,7 +128,9 @@ pub fn execute<M: Machine>(m: &mut M, opcode: u8) -> Attempt {
         Wdif => saturating_difference(Bits16, y, z),
         Tdif => saturating_difference(Bits32, y, z),
         Odif => z.below(y).select(y - z, 0),
-        Sadd => count_ones(y & not(z)),
+        Sadd => (y & not(z)).count_ones(),
+        Mor => matrix_product(y, z, |sum, term| sum | term),
+        Mxor => matrix_product(y, z, |sum, term| sum ^ term),
         Seth | Setmh | Setml | Setl | Geta => z,
         Csn | Csz | Csp | Csod | Csnn | Csnz | Csnp | Csev | Zsn | Zsz | Zsp | Zsod | Zsnn
         | Zsnz | Zsnp | Zsev => holds(opcode, y).select(z, third),
@@ -157,17 +159,20 @@ pub fn execute<M: Machine>(m: &mut M, opcode: u8) -> Attempt {
             return Ok(());
         }
         Go => {
+            m.check_target(y + z)?;
             m.set_result(next);
             m.jump(Jump::Computed, y + z);
             return Ok(());
         }
         Pushj | Pushgo => {
+            m.check_target(y + z)?;
             m.push()?;
             m.set_special(Special::J, next);
             m.jump(Jump::Call, y + z);
             return Ok(());
         }
         Pop => {
+            m.check_target(y + z)?;
             m.pop()?;
             m.jump(Jump::Return, y + z);
             return Ok(());
@@ -178,7 +183,7 @@ pub fn execute<M: Machine>(m: &mut M, opcode: u8) -> Attempt {
             m.set_special(special, z);
             return Ok(());
         }
-        _ => return m.on_stepper(|stepper| stepper.execute_rare(operation)),
+        _ => return m.uncommon(operation, Operands { y, z, third }),
     };
     m.set_result(result);
     Ok(())
@@ -257,10 +262,20 @@ fn saturating_difference<B: Bits>(lane: Width, y: Val<B>, z: Val<B>) -> Val<B> {
     difference & not((borrows >> (lane.bits() - 1)) * lane.mask())
 }
 
+/// -1, 0 or 1, for signed values.
 #[inline(always)]
-fn count_ones<B: Bits>(value: Val<B>) -> Val<B> {
+pub fn three_way<B: Bits>(y: Val<B>, z: Val<B>) -> Val<B> {
+    z.less(Bits64, y) - y.less(Bits64, z)
+}
+
+/// Each byte of the result combines the bytes of `y` that the same byte of `z` selects.
+#[inline(always)]
+fn matrix_product<B: Bits>(
+    y: Val<B>,
+    z: Val<B>,
+    combine: impl Fn(Val<B>, Val<B>) -> Val<B>,
+) -> Val<B> {
     const BYTES: u64 = u64::MAX / 0xff;
-    let pairs = value - ((value >> 1) & (0x55 * BYTES));
-    let nybbles = (pairs & (0x33 * BYTES)) + ((pairs >> 2) & (0x33 * BYTES));
-    (((nybbles + (nybbles >> 4)) & (0x0f * BYTES)) * BYTES) >> 56
+    let term = |bit: u64| (z >> bit & BYTES) * (y >> (8 * bit) & 0xff);
+    (0..8).map(term).fold(y.constant(0), combine)
 }

@@ -3,6 +3,7 @@
 //! Around the base of each segment lies a flat window. It reaches below the base as well, since
 //! GCC's stack grows down from the stack segment. Pages elsewhere are found by hashing.
 
+use crate::reach::Guards;
 use bytemuck::{Pod, Zeroable};
 use oldiron_engine::Width;
 
@@ -15,6 +16,7 @@ pub const FLAT_ABOVE: u64 = WINDOW - FLAT_BELOW;
 pub const SCATTERED_BYTES: usize = 448 << 20;
 
 const SEGMENTS: usize = 4;
+pub const FLAT_BYTES: u64 = SEGMENTS as u64 * WINDOW;
 const SEGMENT_SHIFT: u32 = 61;
 const SCATTERED_PAGES: usize = SCATTERED_BYTES / PAGE;
 const BUCKETS: usize = (2 * SCATTERED_PAGES).next_power_of_two();
@@ -22,8 +24,9 @@ const BUCKETS: usize = (2 * SCATTERED_PAGES).next_power_of_two();
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Memory {
+    pub guards: Guards,
     /// Indexed by [`flat_index`].
-    pub flat: [u8; SEGMENTS * WINDOW as usize],
+    pub flat: [u8; FLAT_BYTES as usize],
     pages: [[u8; PAGE]; SCATTERED_PAGES],
     buckets: [Bucket; BUCKETS],
     pages_used: u64,
@@ -108,6 +111,7 @@ impl Memory {
     /// Every change to memory outside the fast tiers is made here. It must lie within a page.
     #[inline(always)]
     pub fn write_in_page(&mut self, address: u64, bytes: &[u8]) {
+        self.guards.note_store(address, bytes.len());
         let place = match flat_index(address) {
             Some(index) => &mut self.flat[index..],
             None => &mut self.scattered_mut(address)[offset(address)..],

@@ -9,10 +9,11 @@
 //!                     spilled (rS)       window (rO)    window + rL
 //! ```
 
+use crate::memory::{FLAT_ABOVE, flat_index};
 use crate::state::{FIRST_GLOBAL, STATUS_MASK, State};
 use crate::step::{Journal, StackItem};
 use oldiron_engine::Width;
-use oldiron_mmix_isa::Special;
+use oldiron_mmix_isa::{STACK_SEGMENT, Special};
 
 pub const LOCALS: usize = 1 << 16;
 pub const SMALLEST_RING: u64 = 256;
@@ -87,6 +88,19 @@ impl State {
         let value = self.memory.load(Width::Bits64, address);
         journal.note_stack(false, item, address, value);
         value
+    }
+
+    /// Tells the fast tiers how far they may take the stack by themselves.
+    #[inline]
+    pub fn locate_stack(&mut self) {
+        let home = STACK_SEGMENT..STACK_SEGMENT + FLAT_ABOVE - 8 * LOCALS as u64;
+        (self.flat_stack_origin, self.stack_floor) = match flat_index(self.stack_origin) {
+            Some(origin) if home.contains(&self.special(Special::S)) => {
+                let bottom = STACK_SEGMENT.saturating_sub(self.stack_origin) / 8;
+                (origin as u64, bottom.max(HEADROOM))
+            }
+            _ => (0, self.spilled.max(HEADROOM)),
+        };
     }
 
     /// The stack must be settled.

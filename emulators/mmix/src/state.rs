@@ -44,6 +44,13 @@ pub struct State {
     pub rounding: u64,
     /// Not zero between a `RESUME` and the instruction that it inserts.
     pub resuming: u64,
+    /// Where `locals[0]` lies in the flat windows, if the stack is in its own segment there; else 0.
+    pub flat_stack_origin: u64,
+    /// The lowest window that the fast tiers may pop to.
+    pub stack_floor: u64,
+    /// What the fast tiers have counted in this run, besides the meter. See `fast::tally`.
+    pub tally: u64,
+    pub unmetered_oops: u64,
     /// See `stack`. Every entry from `window` + rL on is zero.
     pub locals: [u64; LOCALS],
     pub memory: Memory,

@@ -54,7 +54,7 @@ impl Isa for Pdp11 {
         program.claims()
     }
 
-    fn adopt(program: &Program, assumptions: &[u8]) -> bool {
+    fn adopt(_: &mut State, program: &Program, assumptions: &[u8]) -> bool {
         program.adopt(assumptions)
     }
 

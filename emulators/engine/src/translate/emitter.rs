@@ -166,6 +166,23 @@ impl<'g> Emitter<'g> {
         self.trace.steps.push(Step::Clear(access, bytes.0.id));
     }
 
+    /// Copies `count` 64-bit words, reversing the bytes of each. It is expected to be zero. Each
+    /// place is an offset and an index.
+    pub fn copy_reversed(
+        &mut self,
+        to: (usize, Value<'g>),
+        from: (usize, Value<'g>),
+        count: Value<'g>,
+    ) {
+        let [to, from] =
+            [to, from].map(|(offset, index)| self.access(Width::Bits64, offset, index));
+        let count = count.0.id;
+        self.remembered.clear();
+        self.trace
+            .steps
+            .push(Step::CopyReversed { to, from, count });
+    }
+
     /// Stores the windowed slots, as a store does.
     pub fn save_window(&mut self) {
         let changes = self.changes();

@@ -2,12 +2,11 @@
 
 use super::graph::{Access, Id, Node};
 use super::lower::Lowering;
-use super::trace::CLEARING;
 use crate::Width;
 use crate::value::{EVEN_HALVES, Float, Op};
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::{
-    BlockArg, Endianness, InstBuilder, InstructionData, MemFlagsData, Opcode, Type, Value, types,
+    Endianness, InstBuilder, InstructionData, MemFlagsData, Opcode, Type, Value, types,
 };
 
 /// Every access is proved to lie within the core.
@@ -280,34 +279,12 @@ impl Lowering<'_> {
         self.builder.ins().store(IN_BOUNDS, value, base, offset);
     }
 
-    pub fn clear(&mut self, access: Access, bytes: Id) {
-        let reach = self.graph.bits(bytes).saturating_add(CLEARING);
-        let (start, offset) = self.span(access, reach);
-        let bytes = self.value(bytes);
-        let end = self.builder.ins().iadd(start, bytes);
-        let zero = self.constant(0);
-        let zeros = self.builder.ins().scalar_to_vector(types::I64X2, zero);
-        let (again, done) = (self.builder.create_block(), self.builder.create_block());
-        let place = self.builder.append_block_param(again, types::I64);
-        self.builder.ins().jump(again, &[BlockArg::Value(start)]);
-        self.builder.switch_to_block(again);
-        for part in (0..CLEARING as i32).step_by(types::I64X2.bytes() as usize) {
-            (self.builder.ins()).store(IN_BOUNDS, zeros, place, offset + part);
-        }
-        let next = self.builder.ins().iadd_imm_u(place, CLEARING as i64);
-        let more = self.builder.ins().icmp(IntCC::UnsignedLessThan, next, end);
-        (self.builder.ins()).brif(more, again, &[BlockArg::Value(next)], done, &[]);
-        self.builder.seal_block(again);
-        self.builder.seal_block(done);
-        self.builder.switch_to_block(done);
-    }
-
     fn address(&mut self, access: Access) -> (Value, i32) {
         self.span(access, access.width.bytes())
     }
 
     /// Where `length` bytes start.
-    fn span(&mut self, access: Access, length: u64) -> (Value, i32) {
+    pub fn span(&mut self, access: Access, length: u64) -> (Value, i32) {
         let greatest_index = self.graph.bits(access.index);
         let offset = self.layout.place(access.offset, greatest_index, length);
         if greatest_index == 0 {

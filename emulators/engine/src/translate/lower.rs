@@ -125,10 +125,11 @@ impl Lowering<'_> {
         } = self.layout.slots[slot];
         let (base, reach) = match self.window_base.filter(|_| class == SlotClass::Windowed) {
             Some(base) => {
-                let index = self.input(base);
+                let count = self.input(base);
+                let index = (self.builder.ins()).ishl_imm_u(count, width.bytes().ilog2() as i64);
                 (
                     self.builder.ins().iadd(self.core, index),
-                    self.layout.slots[base].mask,
+                    self.layout.slots[base].mask.saturating_mul(width.bytes()),
                 )
             }
             None => (self.core, 0),
@@ -180,6 +181,7 @@ impl Lowering<'_> {
                 Step::Evaluate(_) => {}
                 Step::Store(access, value) => self.store(*access, *value),
                 Step::Clear(access, bytes) => self.clear(*access, *bytes),
+                Step::CopyReversed { to, from, count } => self.copy_reversed(*to, *from, *count),
                 Step::SaveWindow(changes) => self.save(trace, changes, self.plan.windowed),
                 Step::Exit(None, edge) => self.take(trace, edge),
                 Step::Exit(Some(condition), edge) => self.take_if(*condition, trace, edge),
@@ -219,7 +221,7 @@ impl Lowering<'_> {
     }
 
     /// Emits a path that is taken on `condition`. It is given the block that follows otherwise.
-    fn aside(&mut self, condition: Value, is_rare: bool, path: impl FnOnce(&mut Self, Block)) {
+    pub fn aside(&mut self, condition: Value, is_rare: bool, path: impl FnOnce(&mut Self, Block)) {
         let onward = self.builder.create_block();
         self.branch(condition, is_rare, onward);
         let computed = self.computed.len();
@@ -338,6 +340,9 @@ impl Lowering<'_> {
                 Step::Evaluate(_) => {}
                 Step::Store(access, value) | Step::Clear(access, value) => {
                     pending.extend([access.index, *value]);
+                }
+                Step::CopyReversed { to, from, count } => {
+                    pending.extend([to.index, from.index, *count])
                 }
                 Step::SaveWindow(changes) => {
                     pending.extend(changes.among(self.plan.windowed).map(|(_, id)| id));

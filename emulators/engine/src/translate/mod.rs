@@ -7,6 +7,7 @@
 mod emitter;
 mod expression;
 mod graph;
+mod loops;
 mod lower;
 mod plan;
 mod probe;

@@ -11,6 +11,9 @@ impl Graph {
             op,
             Op::Add | Op::Multiply | Op::And | Op::Or | Op::Xor | Op::Equal
         );
+        if let Some(comparison) = self.compare_directly(op, a, b) {
+            return Some(comparison);
+        }
         match (self.as_constant(a), self.as_constant(b)) {
             (Some(a), Some(b)) => Some(self.constant(op.evaluate(a, b))),
             (Some(_), None) if commutes => Some(self.binary(op, b, a)),
@@ -64,6 +67,27 @@ impl Graph {
             Op::Or => self.at_most(a, b).or_else(|| self.at_most(b, a)),
             _ => None,
         }
+    }
+
+    /// The sign of `(y < x) - (x < y)` is told by comparing `x` with `y`.
+    fn compare_directly(&mut self, op: Op, a: Id, b: Id) -> Option<Id> {
+        let is_zero = |id| self.as_constant(id) == Some(0);
+        let three_way = match op {
+            Op::Equal | Op::Less(Width::Bits64) if is_zero(b) => a,
+            Op::Less(Width::Bits64) if is_zero(a) => b,
+            _ => return None,
+        };
+        let Node::Binary(Op::Subtract, greater, less) = self[three_way] else {
+            return None;
+        };
+        let Node::Binary(order @ (Op::Below | Op::Less(Width::Bits64)), x, y) = self[less] else {
+            return None;
+        };
+        (self[greater] == Node::Binary(order, y, x)).then(|| match op {
+            Op::Equal => self.binary(op, x, y),
+            _ if three_way == a => less,
+            _ => greater,
+        })
     }
 
     /// `x ^ (x ^ y)` is `y`.

@@ -50,6 +50,12 @@ pub(super) enum Step {
     Store(Access, Id),
     /// Zeroes this many bytes, rounded up to at least one `CLEARING`.
     Clear(Access, Id),
+    /// Copies this many 64-bit words, reversing the bytes of each.
+    CopyReversed {
+        to: Access,
+        from: Access,
+        count: Id,
+    },
     /// Brings the window's memory up to date.
     SaveWindow(Changes),
     Exit(Option<Id>, Edge),

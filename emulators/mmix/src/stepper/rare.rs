@@ -20,8 +20,6 @@ impl Stepper<'_> {
                 self.state.set_special(Special::R, remainder);
                 quotient
             }
-            Mor => matrix_product(y, z, |sum, term| sum | term),
-            Mxor => matrix_product(y, z, |sum, term| sum ^ term),
             Ldsf => float::widen(self.load(Bits32, address)?.0),
             Stsf => {
                 let short = self.accept(float::shorten(third, self.rounding()));
@@ -184,11 +182,4 @@ fn divide_wide(high: u64, low: u64, divisor: u64) -> (u64, u64) {
         u128::from(divisor),
     );
     ((dividend / divisor) as u64, (dividend % divisor) as u64)
-}
-
-/// Each byte of the result combines the bytes of `y` that the same byte of `z` selects.
-fn matrix_product(y: u64, z: u64, combine: impl Fn(u64, u64) -> u64) -> u64 {
-    const BYTES: u64 = u64::MAX / 0xff;
-    let term = |bit: u32| (z >> bit & BYTES) * (y >> (8 * bit) & 0xff);
-    (0..8).map(term).fold(0, combine)
 }
