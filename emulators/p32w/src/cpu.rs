@@ -11,6 +11,7 @@ use crate::state::{CONTROLS, Control, Registers, status};
 use crate::stepper;
 use crate::tlb::Tlbs;
 use oldiron_engine::{Core, Counts, Tier};
+use std::path::PathBuf;
 
 const RESET_CYCLES: u64 = 2;
 
@@ -54,6 +55,11 @@ pub struct Cpu {
 impl Cpu {
     /// A CPU just reset.
     pub fn new(config: Config) -> Cpu {
+        Cpu::with_cache(config, None)
+    }
+
+    /// Translations are read from the `cache` directory, and written there when the CPU is dropped.
+    pub fn with_cache(config: Config, cache: Option<PathBuf>) -> Cpu {
         let mut core = Core::<P32w>::new();
         let rom = &config.rom[..config.rom.len().min(RAM_START as usize)];
         core.state.memory.bytes[..rom.len()].copy_from_slice(rom);
@@ -61,7 +67,7 @@ impl Cpu {
         core.state.cycles = RESET_CYCLES;
         Cpu {
             core,
-            programs: Programs::new(config.tier),
+            programs: Programs::new(config.tier, cache),
             banks: config.banks,
             instructions: 0,
             is_waiting: false,

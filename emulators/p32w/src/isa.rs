@@ -67,4 +67,16 @@ impl Isa for P32w {
     fn translate<'g>(program: &Program, emitter: &mut Emitter<'g>, pc: u64) -> Flow<'g> {
         translator::translate(program, emitter, pc as u32)
     }
+
+    fn identity(program: &Program) -> Vec<u8> {
+        program.identity.clone()
+    }
+
+    fn assumptions(program: &Program) -> Vec<u8> {
+        program.claims.to_bytes()
+    }
+
+    fn adopt(state: &mut State, program: &Program, assumptions: &[u8]) -> bool {
+        program.adopt(state, assumptions)
+    }
 }

@@ -4,7 +4,7 @@ use crate::machine::{Abort, Attempt, Jump, Machine, state_accessors};
 use crate::meaning::execute;
 use crate::memory::{Direction, PAGE};
 use crate::programs::{Fetched, Program};
-use crate::state::{Control, Mode, State, program_page};
+use crate::state::{Control, Mode, State};
 use oldiron_engine::{BlockBuilder, BlockExit, Transfer, Val, Width};
 use oldiron_p32w_isa::{Mnemonic, ROWS, Word, decode as row_of};
 
@@ -36,12 +36,12 @@ fn ends_block(mnemonic: Mnemonic) -> Option<Transfer> {
 
 /// Fixes the words from `pc` to the first that does not run on, within its page.
 pub fn prepare(state: &State, program: &Program, pc: u32) {
-    let frame = u32::from(state.fetchable[program.mode as usize][program_page(pc)]) - 1;
     let mut is_operand = false;
-    for offset in (pc % PAGE..PAGE).step_by(4) {
-        let word = state.memory.read(Width::Bits32, frame * PAGE + offset);
+    for address in (pc..=pc | (PAGE - 1)).step_by(4) {
+        let word = state
+            .fetch(program.mode, address)
+            .expect("the engine has asked");
         let mnemonic = row_of(word).map(|row| row.mnemonic).filter(|_| !is_operand);
-        let address = pc - pc % PAGE + offset;
         let is_code = is_operand || mnemonic.is_some() || address == pc;
         if !(is_code && program.claims.fix(address.into(), word))
             || mnemonic.and_then(ends_block).is_some()

@@ -10,6 +10,7 @@ use crate::memory::{FRAMES, Frame, PAGE};
 use crate::state::{Mode, PROGRAM_SPAN, State, program_page};
 use oldiron_engine::{Claims, Code, Engine, Tier};
 use oldiron_p32w_isa::{Mnemonic, Row, Word, decode};
+use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
 const PROGRAMS_KEPT: usize = 128;
@@ -21,6 +22,8 @@ const PATIENCE: u32 = 64;
 pub struct Program {
     pub mode: Mode,
     pub claims: Claims,
+    /// Its name in the cache on disk: the mode, and the address and contents of its first page.
+    pub identity: Vec<u8>,
 }
 
 pub struct Fetched {
@@ -43,6 +46,13 @@ impl Program {
             row,
             word: Word(word),
             second_word,
+        })
+    }
+
+    /// Takes on an earlier run's words. Pages that are not yet fetchable are checked on entry.
+    pub fn adopt(&self, state: &State, words: &[u8]) -> bool {
+        self.claims.adopt(words, |address, word| {
+            (state.fetch(self.mode, address as u32)).is_none_or(|found| found == word)
         })
     }
 
@@ -93,9 +103,9 @@ pub struct Programs {
 }
 
 impl Programs {
-    pub fn new(tier: Tier) -> Programs {
+    pub fn new(tier: Tier, cache: Option<PathBuf>) -> Programs {
         Programs {
-            engine: Engine::new(tier, None),
+            engine: Engine::new(tier, cache),
             kept: Vec::new(),
             running: Default::default(),
             records: bytemuck::zeroed_vec(FRAMES),
@@ -186,7 +196,12 @@ impl Programs {
                 && let rewritten = Vec::from_iter(rewritten)
                 && (1..=MOST_REWRITTEN).contains(&rewritten.len())
             {
-                return self.begin(mode, code.program().claims.successor(rewritten));
+                return self.begin(
+                    state,
+                    mode,
+                    page,
+                    code.program().claims.successor(rewritten),
+                );
             }
         }
         let recorded = self
@@ -204,14 +219,29 @@ impl Programs {
             Some(code) => Arc::clone(code),
             None => {
                 let start = u64::from(page.start - page.start % PROGRAM_SPAN);
-                self.begin(mode, Claims::new(start..start + u64::from(PROGRAM_SPAN)))
+                self.begin(
+                    state,
+                    mode,
+                    page,
+                    Claims::new(start..start + u64::from(PROGRAM_SPAN)),
+                )
             }
         }
     }
 
-    fn begin(&self, mode: Mode, claims: Claims) -> Arc<Code<P32w>> {
+    fn begin(&self, state: &State, mode: Mode, page: Page, claims: Claims) -> Arc<Code<P32w>> {
         let addresses = claims.addresses();
-        Code::new(&self.engine, Program { mode, claims }, addresses)
+        let contents = &state.memory.bytes[page.frame.bytes()];
+        let identity = [&[mode as u8], &page.start.to_le_bytes()[..], contents].concat();
+        Code::new(
+            &self.engine,
+            Program {
+                mode,
+                claims,
+                identity,
+            },
+            addresses,
+        )
     }
 
     fn keep(&mut self, code: &Arc<Code<P32w>>) {
@@ -220,7 +250,7 @@ impl Programs {
             None => self.kept.push(Arc::clone(code)),
         }
         if self.kept.len() > PROGRAMS_KEPT {
-            self.kept.remove(0);
+            self.kept.remove(0).save();
         }
     }
 
@@ -260,5 +290,11 @@ impl Programs {
         if record.stray_stores > PATIENCE || !record.code.upgrade().is_some_and(is_beside_code) {
             self.release(state, frame);
         }
+    }
+}
+
+impl Drop for Programs {
+    fn drop(&mut self) {
+        self.kept.iter().for_each(|code| code.save());
     }
 }

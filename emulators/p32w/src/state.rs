@@ -144,6 +144,18 @@ pub struct State {
     pub memory: Memory,
 }
 
+impl State {
+    /// The word at an address of the mode's program, if its page is fetchable.
+    pub fn fetch(&self, mode: Mode, address: u32) -> Option<u32> {
+        let frame =
+            u32::from(self.fetchable[mode as usize][program_page(address)]).checked_sub(1)?;
+        Some(
+            self.memory
+                .read(Width::Bits32, frame * PAGE + address % PAGE),
+        )
+    }
+}
+
 /// Where `address` is in a row of `fetchable`.
 #[inline(always)]
 pub fn program_page(address: u32) -> usize {
