@@ -2,6 +2,7 @@
 pub mod apsim;
 mod observe;
 pub mod options;
+pub mod p32emu;
 pub mod paths;
 mod replay;
 mod scratch;

@@ -36,6 +36,11 @@ pub trait Machine: Sized + 'static {
     /// Events arrive only between calls, so no waker is needed. A machine with no line discipline
     /// should echo what is typed and end lines with CR LF, as a host terminal would for it.
     fn run(&mut self, instructions: u64) -> Stop;
+
+    /// Checks what the conversation has left behind, such as a disk. An error fails the transcript.
+    fn finish(self) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 /// What a transcript asks for before its first line of conversation.
@@ -107,6 +112,9 @@ impl Running {
                             .map_err(|error| error.clone()),
                     );
                 }
+                if let Ok(Err(cause)) = machine.map(M::finish) {
+                    _ = replies.send(Err(StartError::Fail(cause)));
+                }
             })?;
         Ok(Self {
             requests,
@@ -125,15 +133,20 @@ impl Running {
     }
 
     /// Waits for the machine to remove its scratch files. A stuck one is left behind.
-    pub fn finish(self, patience: Duration) {
+    /// Gives what [`Machine::finish`] found wrong.
+    pub fn finish(self, patience: Duration) -> Option<String> {
         drop(self.requests);
-        while self.stops.recv_timeout(patience).is_ok() {}
+        let last = std::iter::from_fn(|| self.stops.recv_timeout(patience).ok()).last();
         if self
             .stops
             .try_recv()
             .is_err_and(|error| error.is_disconnected())
         {
             _ = self.thread.join();
+        }
+        match last {
+            Some(Err(StartError::Fail(cause))) => Some(cause),
+            _ => None,
         }
     }
 }

@@ -212,8 +212,11 @@ pub fn play<M: Machine>(
     let outcome = player
         .converse()
         .map_or_else(|outcome| outcome, Outcome::Ended);
-    if !player.is_stuck {
-        player.machine.finish(deadline);
+    if !player.is_stuck
+        && let Some(cause) = player.machine.finish(deadline)
+        && let (Outcome::Ended(_), Some(&Step { line, .. })) = (&outcome, transcript.steps.last())
+    {
+        return (player.seen, Problem { line, cause }.into());
     }
     (player.seen, outcome)
 }

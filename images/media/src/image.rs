@@ -166,7 +166,7 @@ fn disk(part: &Part, draft: &File) -> Result<(&'static Format, Disk)> {
 }
 
 /// Runs of zeros become holes, and holes are not even read.
-fn copy(bytes: &Bytes, to: &File) -> Result<()> {
+pub fn copy(bytes: &Bytes, to: &File) -> Result<()> {
     let write = || {
         let (mut at, mut data) = (bytes.skip_hole(0), vec![0; CHUNK]);
         while at < bytes.length() {

@@ -23,7 +23,7 @@ mod report;
 mod tape;
 mod tree;
 
-pub use image::Image;
+pub use image::{Image, copy as copy_image};
 pub use medium::{Medium, Part, Selection};
 pub use node::{Content, Node, NodeId, Status};
 pub use oldiron_hostfs::{Device, Kind};

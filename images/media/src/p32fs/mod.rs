@@ -28,7 +28,7 @@ pub fn now() -> Result<u32> {
 }
 
 /// The first P32W filesystem in a medium.
-fn filesystem(medium: &Medium) -> Result<&Part> {
+pub fn filesystem(medium: &Medium) -> Result<&Part> {
     match medium.parts.iter().find(|part| part.format == FORMAT.title) {
         Some(part) => Ok(part),
         None => bail!(

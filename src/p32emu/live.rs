@@ -1,0 +1,212 @@
+//! A run on the host's terminal and streams.
+use super::{
+    Options,
+    bell::Bell,
+    debug::Debugged,
+    disks::Images,
+    ending::Ending,
+    line::{Line, Sink, Source},
+    prompts::Prompts,
+    real_time::Driver,
+    replay::{self, Replay},
+    session::{Session, build_machine},
+    stream::Stream,
+    symbols::Symbols,
+};
+use crate::{
+    observe::{Observation, catch_signals_while_debugging},
+    options::{Statistics, say},
+    scratch::Scratch,
+};
+use anyhow::{Context, ensure};
+use oldiron_p32w_board::MEGAHERTZ;
+use oldiron_terminal::{Endpoint, Terminal};
+use oldiron_transcript::Recorder;
+use std::{
+    fs::File,
+    io::{self, IsTerminal},
+    net::Ipv4Addr,
+    os::fd::AsFd,
+    path::Path,
+    sync::Arc,
+    time::Duration,
+};
+use tempfile::TempDir;
+
+/// How long a client may take over the last output.
+const PARTING: Duration = Duration::from_secs(1);
+
+pub fn run(options: &Options) -> anyhow::Result<u8> {
+    let emulator = &options.emulator;
+    let record = emulator.transcripts.record.as_ref();
+    let mut machine = build_machine(options, emulator.engine, Path::new(""))?;
+    let bell = Arc::new(Bell::new()?);
+    let signalled = bell.clone();
+    let pass_on = move |signal| signalled.raise(signal);
+    let _scratch = if emulator.debug {
+        let catch = |scratch: &_| catch_signals_while_debugging(pass_on, scratch);
+        Some(Scratch::new(catch)?)
+    } else {
+        oldiron_terminal::catch_signals(pass_on)?;
+        None
+    };
+    let images = Images::named(options, Path::new(""))?;
+    let disks = match record {
+        // The replay must find the disks as the recording did. Once open, the copies need no name.
+        Some(_) => images.copied(TempDir::new()?.path())?.open()?,
+        None => images.open()?,
+    };
+    let symbols = (emulator.debug || emulator.profile.is_some()).then(|| Symbols::new(options));
+    let symbols = symbols.transpose()?;
+    let lines = lines(options, &bell)?;
+    machine.uarts()[0].set_carrier(true);
+    for (line, uart) in lines.iter().zip(machine.uarts()) {
+        if matches!(line.sink, Sink::File(..)) || line.stream().is_some() {
+            uart.set_carrier(true);
+        }
+    }
+    let session = Session::new(options, machine, disks, lines, bell)?;
+    let reporter = emulator.reporter()?;
+    let observation = Observation::wanted(emulator)?;
+    let recorder = record.map(|path| recorder(path, options, &session.lines));
+    let recorder = recorder.transpose()?;
+    if let Some(console) = session.lines[0].terminal() {
+        console.quit_on_escape();
+        console.start_input();
+    }
+
+    let mut driver = Driver::new(options, session);
+    let ending = match observation.zip(symbols) {
+        None => driver.run(None),
+        Some((observation, symbols)) => {
+            let mut debugged = Debugged::new(&mut driver, symbols, emulator.debug);
+            let observed = observation.run(&mut debugged, "p32emu");
+            observed.and(debugged.ending())
+        }
+    };
+    let ending = ending.map(|ending| ending.unwrap_or(Ending::Quit));
+    let status = conclude(&mut driver, ending);
+    let counts = driver.session.machine.cpu.counts();
+    drop(driver);
+    let status = status?;
+    reporter.report(&Statistics {
+        machine: "P32W",
+        instructions: counts.instructions,
+        cycles: counts.cycles,
+        machine_time: Duration::from_nanos(counts.cycles * 1000 / MEGAHERTZ),
+    })?;
+    if let Some(recorder) = recorder {
+        replay::with_shared(options, |shared| recorder.finish::<Replay>(shared))?;
+    }
+    Ok(status)
+}
+
+/// Shuts the guest down, sends the last output, and says how the run ended.
+fn conclude(driver: &mut Driver, ending: anyhow::Result<Ending>) -> anyhow::Result<u8> {
+    let session = &mut driver.session;
+    let machine = &session.machine;
+    let verdict = (ending.as_ref().ok()).map(|end| (end.status(machine), end.remark(machine)));
+    let is_running = (ending.as_ref()).map_or(true, |ending| ending.leaves_guest_running());
+    let is_in_order = !is_running || session.power_off();
+    for (line, uart) in session.lines.iter_mut().zip(session.machine.uarts()) {
+        while let Sink::Terminal(terminal) = &line.sink
+            && terminal.drain(PARTING)
+            && !uart.output().is_empty()
+        {
+            line.send(uart, &session.bell)?;
+        }
+    }
+    let console = &session.lines[0];
+    let is_on_screen = matches!(console.sink, Sink::Terminal(_)) && io::stderr().is_terminal();
+    if is_on_screen && console.sent > 0 && console.last_sent != b'\n' {
+        say("");
+    }
+    let finished = session.probes.finish();
+    driver.show_notes();
+    if let Some(fault) = driver.session.machine.take_disk_fault() {
+        return Err(fault.into());
+    }
+    if !is_in_order {
+        say("p32emu: the system did not shut down, so it will check its disk when it next starts");
+    }
+    let (status, remark) = ending.map(|_| verdict.unwrap_or_default())?;
+    remark.into_iter().for_each(say);
+    finished.map(|()| status)
+}
+
+fn stream(options: &Options, file: File, name: String) -> Source {
+    let prompts = (options.waits_for_prompts).then(|| Prompts::new(&options.prompts));
+    let is_repeatable = options.emulator.deterministic;
+    Source::Stream(Stream::new(file, name, prompts, is_repeatable))
+}
+
+fn console(options: &Options) -> anyhow::Result<Line> {
+    let duplicate = |stream: &dyn AsFd| stream.as_fd().try_clone_to_owned().map(File::from);
+    let terminal = Terminal::console()?.map(Arc::new);
+    let is_typed = io::stdin().is_terminal() && !options.waits_for_prompts;
+    let source = match terminal.clone().filter(|_| is_typed) {
+        Some(terminal) => Source::Terminal(terminal),
+        // The debugger's commands come from there.
+        None if options.emulator.debug => Source::Nothing,
+        None => stream(options, duplicate(&io::stdin())?, "standard input".into()),
+    };
+    let sink = match terminal.filter(|_| io::stdout().is_terminal()) {
+        Some(terminal) => Sink::Terminal(terminal),
+        None => Sink::File(duplicate(&io::stdout())?, "standard output".into()),
+    };
+    Ok(Line {
+        source,
+        sink,
+        is_host_console: true,
+        is_debugged: options.emulator.debug,
+        ..Line::default()
+    })
+}
+
+fn lines(options: &Options, bell: &Arc<Bell>) -> anyhow::Result<[Line; 4]> {
+    let mut lines: [Line; 4] = Default::default();
+    lines[0] = console(options)?;
+    let terminals = options.emulator.open_terminals("p32emu")?;
+    for ((number, _), terminal) in options.emulator.endpoints().zip(terminals) {
+        lines[usize::from(number) - 1] = Line::to_terminal(terminal);
+    }
+    for wiring in options.wirings() {
+        let line = &mut lines[wiring.uart];
+        if let Some(port) = wiring.port {
+            let terminal = Terminal::open(&Endpoint::RawTcp((Ipv4Addr::LOCALHOST, port).into()))?;
+            let (number, name) = (wiring.uart + 1, terminal.name());
+            say(format_args!("p32emu: terminal {number} is at {name}"));
+            *line = Line::to_terminal(terminal.into());
+            line.drops_unheard_output = true;
+        }
+        if let Some(path) = wiring.input {
+            let name = path.display().to_string();
+            let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+            line.source = stream(options, file, name);
+        }
+        if let Some(path) = wiring.output {
+            let name = path.display().to_string();
+            let file = File::create(path).with_context(|| format!("cannot write {name}"))?;
+            line.sink = Sink::File(file, name);
+        }
+    }
+    for terminal in lines.iter().filter_map(Line::terminal) {
+        let bell = bell.clone();
+        terminal.set_waker(move || bell.ring());
+    }
+    Ok(lines)
+}
+
+fn recorder(path: &Path, options: &Options, lines: &[Line]) -> anyhow::Result<Recorder> {
+    ensure!(
+        lines[0].terminal().is_some() && matches!(lines[0].sink, Sink::Terminal(_)),
+        "--record needs a terminal on stdin and stdout"
+    );
+    let recorder = Recorder::new::<Replay>(path, replay::arguments_to_record(options)?, [])?;
+    for (number, line) in (1..).zip(lines) {
+        if let Some(terminal) = line.terminal() {
+            recorder.tap(number, terminal);
+        }
+    }
+    Ok(recorder)
+}
