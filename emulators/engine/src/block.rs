@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 /// Handlers call one another in turn, so this also bounds the host's stack.
-pub(crate) const LONGEST_BLOCK: usize = 48;
+const LONGEST_BLOCK: usize = 48;
 
 pub(crate) struct Block<I: Isa> {
     /// The region that starts here, once the translator has tried.

@@ -1,6 +1,7 @@
 //! Everything learnt about one program text: its blocks, their translations and its profile.
 
 use crate::block::{Block, Transfer};
+use crate::links::Links;
 use crate::paged::{PAGE_LENGTH, Paged};
 use crate::translate::{Modes, Profile};
 use crate::{Engine, Isa, Tier};
@@ -20,6 +21,7 @@ const MOST_DECODED: usize = 4 << 20;
 
 pub struct Code<I: Isa> {
     pages: Paged<Page<I>>,
+    pub(crate) links: Links,
     /// Its share of the engine's count.
     decoded_instructions: AtomicUsize,
     pub(crate) targets: Mutex<FxHashMap<u64, Vec<u64>>>,
@@ -52,6 +54,7 @@ impl<I: Isa> Code<I> {
     pub fn new(engine: &Arc<Engine<I>>, program: I::Program, addresses: Range<u64>) -> Arc<Self> {
         Arc::new_cyclic(|this| Code {
             pages: Paged::new(addresses, I::ALIGNMENT_SHIFT),
+            links: Links::new(),
             decoded_instructions: AtomicUsize::new(0),
             targets: Mutex::default(),
             long_routines: Mutex::default(),

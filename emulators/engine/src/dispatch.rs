@@ -10,11 +10,11 @@
 //! interpreter replays up to the fault. So such a region keeps no state for the sake of a fault. That
 //! suits a small memory; with a large one, regions leave before each doubtful access instead.
 //!
-//! **A guest call is a host call.** A region calls [`call`], which runs the guest in whatever tier
+//! **A guest call is a host call.** A region calls another, or else [`call`], which runs the guest in whatever tier
 //! until it reaches the return address. Nothing depends on the guest keeping to that discipline:
 //! all state is in memory during a call, so the host's stack can be unwound at any time.
 
-use crate::block::{LONGEST_BLOCK, Transfer};
+use crate::block::{Block, Transfer};
 use crate::meter::{LONGEST_RUN, Meter};
 use crate::translate::LONGEST_REGION;
 use crate::{Code, Counts, Isa, Tier};
@@ -26,7 +26,8 @@ pub(crate) const STEP: u64 = 1 << 63;
 const UNWIND: u64 = u64::MAX;
 
 const MARGIN: i64 = LONGEST_REGION as i64;
-const DEEPEST_CALL: u32 = 128;
+/// How much of the host's stack a guest's calls may take, in bytes.
+const STACK_ALLOWANCE: usize = 128 << 10;
 /// A run shorter than this does not repay a checkpoint.
 const SHORT_RUN: u64 = 160;
 
@@ -44,8 +45,8 @@ pub struct Core<I: Isa> {
 pub(crate) struct Control<I: Isa> {
     pub meter: Meter,
     /// Here so that regions hold no host addresses.
-    pub call: extern "C" fn(&mut Core<I>, &Code<I>, u64, u64) -> u64,
-    depth: u32,
+    pub call: extern "C" fn(&mut Core<I>, &Code<I>, u64, u64, u64) -> u64,
+    pub stack_limit: usize,
     unwound_at: u64,
     stop: Option<I::Stop>,
     checkpoint: Option<Checkpoint>,
@@ -67,7 +68,7 @@ impl<I: Isa> Default for Control<I> {
         Control {
             meter: Meter::default(),
             call: call::<I>,
-            depth: 0,
+            stack_limit: 0,
             unwound_at: 0,
             stop: None,
             checkpoint: None,
@@ -96,6 +97,7 @@ impl<I: Isa> Core<I> {
 
     /// Runs until the guest stops, or for exactly `budget` instructions. What ran is taken off it.
     pub fn run(&mut self, code: &Code<I>, budget: &mut u64) -> Option<I::Stop> {
+        self.control.stack_limit = stack_position().saturating_sub(STACK_ALLOWANCE);
         while *budget > 0 && self.control.stop.is_none() {
             *budget -= self.run_metered(code, LONGEST_RUN.min(*budget));
         }
@@ -157,18 +159,12 @@ impl<I: Isa> Core<I> {
             if pc == until {
                 return pc;
             }
-            let block = match code.fetchable_block(&self.state, pc) {
-                Some(block) => block,
-                None if code.may_decode(pc) && I::can_fetch(&self.state, pc) => {
-                    code.decode(pc, &mut self.state, from)
+            let Some(block) = self.block_at(code, pc, from) else {
+                pc = self.step(code, pc);
+                if self.control.stop.is_some() {
+                    break;
                 }
-                None => {
-                    pc = self.step(code, pc);
-                    if self.control.stop.is_some() {
-                        break;
-                    }
-                    continue;
-                }
+                continue;
             };
             if let Some(native) = block.native() {
                 if !I::PROBES || self.control.checkpoint.is_some() || self.checkpoint(code, pc) {
@@ -202,17 +198,32 @@ impl<I: Isa> Core<I> {
         UNWIND
     }
 
-    /// Runs a block if it surely fits in the budget, and otherwise one instruction.
+    /// Runs as much of a block as the budget allows.
     fn finish_exactly(&mut self, code: &Code<I>, pc: u64) -> u64 {
-        let fits = self.control.meter.instructions() + (LONGEST_BLOCK as i64) < MARGIN;
-        match code.fetchable_block(&self.state, pc) {
-            Some(block) if fits => {
-                let exit = I::interpret(&mut self.state, &block.ops);
-                self.control.meter.add(block.tallies[exit.unrun].cost);
-                exit.pc
-            }
-            _ => self.step(code, pc),
-        }
+        let Some(block) = self.block_at(code, pc, (Transfer::Plain, 0)) else {
+            return self.step(code, pc);
+        };
+        // Whichever op comes last only closes the block.
+        let allowed = (MARGIN - self.control.meter.instructions()) as usize;
+        let (ops, dropped) = block.ops.split_at(block.ops.len().min(allowed + 1));
+        let exit = I::interpret(&mut self.state, ops);
+        self.control
+            .meter
+            .add(block.tallies[exit.unrun + dropped.len()].cost);
+        exit.pc
+    }
+
+    #[inline(always)]
+    fn block_at<'c>(
+        &mut self,
+        code: &'c Code<I>,
+        pc: u64,
+        from: (Transfer, u64),
+    ) -> Option<&'c Block<I>> {
+        code.fetchable_block(&self.state, pc).or_else(|| {
+            let may_decode = code.may_decode(pc) && I::can_fetch(&self.state, pc);
+            may_decode.then(|| code.decode(pc, &mut self.state, from))
+        })
     }
 
     #[inline(never)]
@@ -261,22 +272,39 @@ impl<I: Isa> Core<I> {
     }
 }
 
-/// Runs the guest from `target`. Returns `resume` if it gets there with time for another region.
-extern "C" fn call<I: Isa>(core: &mut Core<I>, code: &Code<I>, target: u64, resume: u64) -> u64 {
-    if core.control.depth >= DEEPEST_CALL || !core.control.meter.allows_a_region() {
-        core.control.unwound_at = target;
+/// Roughly the host's stack pointer.
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    std::hint::black_box(&raw const marker).addr()
+}
+
+/// Runs the guest from `pc`, which is a routine's start if the call `is_fresh`. Returns `resume` if
+/// it gets there with time for another region.
+extern "C" fn call<I: Isa>(
+    core: &mut Core<I>,
+    code: &Code<I>,
+    mut pc: u64,
+    resume: u64,
+    is_fresh: u64,
+) -> u64 {
+    if pc == UNWIND {
         return UNWIND;
     }
-    core.control.depth += 1;
-    let block = code.fetchable_block(&core.state, target);
-    let pc = match block.and_then(|block| block.native()) {
-        Some(native) => match native.run(core, code) {
-            pc if pc == resume && core.control.meter.allows_a_region() => pc,
-            UNWIND => UNWIND,
-            pc => core.dispatch(code, pc, resume, Transfer::Plain),
-        },
-        None => core.dispatch(code, target, resume, Transfer::Call),
-    };
-    core.control.depth -= 1;
-    pc
+    if stack_position() <= core.control.stack_limit || !core.control.meter.allows_a_region() {
+        core.control.unwound_at = pc;
+        return UNWIND;
+    }
+    if is_fresh != 0 {
+        let block = code.fetchable_block(&core.state, pc);
+        let Some(native) = block.and_then(|block| block.native()) else {
+            return core.dispatch(code, pc, resume, Transfer::Call);
+        };
+        code.links.offer(pc, native.entry());
+        pc = native.run(core, code);
+        if pc == UNWIND || pc == resume && core.control.meter.allows_a_region() {
+            return pc;
+        }
+    }
+    core.dispatch(code, pc, resume, Transfer::Plain)
 }

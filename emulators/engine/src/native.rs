@@ -56,12 +56,16 @@ impl<I: Isa> Native<I> {
         &self.pages[self.range.clone()]
     }
 
+    pub fn entry(&self) -> usize {
+        self.entry as usize
+    }
+
     /// Returns the address at which the guest goes on.
     #[inline(always)]
     pub fn run(&self, core: &mut Core<I>, code: &Code<I>) -> u64 {
         // SAFETY: the region touches only the meter and the state, which is `Pod`: lowering refuses
         // any access that it cannot prove to lie within it. It cannot trap, and it calls only
-        // `Control::call`, with these same references.
+        // `Control::call` and the regions that `code` owns and links, with these same references.
         unsafe { (self.entry)(core, code) }
     }
 }

@@ -71,6 +71,9 @@ pub enum Flow<'g> {
     Unknown,
 }
 
+/// Where a conditional stretch began.
+pub struct Rarely(usize);
+
 /// The slots and the meter at one point of a trace.
 #[derive(Clone)]
 struct Snapshot<'g> {
@@ -166,7 +169,7 @@ impl<'g> Emitter<'g> {
         self.trace.steps.push(Step::Clear(access, bytes.0.id));
     }
 
-    /// Copies `count` 64-bit words, reversing the bytes of each. It is expected to be zero. Each
+    /// Copies `count` 64-bit words, at least one, reversing the bytes of each. Each
     /// place is an offset and an index.
     pub fn copy_reversed(
         &mut self,
@@ -181,6 +184,18 @@ impl<'g> Emitter<'g> {
         self.trace
             .steps
             .push(Step::CopyReversed { to, from, count });
+    }
+
+    /// Starts a stretch of loads and stores that are made only on a rare condition. Their values
+    /// must not be used after it, and they must do no harm if the instruction is then stepped.
+    pub fn begin_rarely(&mut self) -> Rarely {
+        Rarely(self.trace.steps.len())
+    }
+
+    pub fn end_rarely(&mut self, start: Rarely, condition: Value<'g>) {
+        let steps = self.trace.steps.split_off(start.0);
+        self.remembered.clear();
+        self.trace.steps.push(Step::Rarely(condition.0.id, steps));
     }
 
     /// Stores the windowed slots, as a store does.
@@ -210,7 +225,8 @@ impl<'g> Emitter<'g> {
     /// not have stored yet.
     pub fn step_if(&mut self, condition: Value<'g>) {
         let emitted = &self.trace.steps[self.steps_before_instruction..];
-        let is_harmless = |step: &Step| matches!(step, Step::Evaluate(_) | Step::Exit(..));
+        let is_harmless =
+            |step: &Step| matches!(step, Step::Evaluate(_) | Step::Exit(..) | Step::Rarely(..));
         assert!(emitted.iter().all(is_harmless));
         std::mem::swap(&mut self.now, &mut self.before_instruction);
         let to = Destination::Leave(self.constant(self.pc | STEP).0.id);

@@ -1,5 +1,6 @@
 //! Builds the Cranelift function for a region: `fn(core, code) -> next address`.
 
+use super::call::signature;
 use super::expression::IN_BOUNDS;
 use super::graph::{Graph, Id, Node};
 use super::plan::Plan;
@@ -7,9 +8,7 @@ use super::trace::{Changes, Destination, Edge, Region, SlotSet, Step, members, o
 use crate::value::Op;
 use crate::{Slot, SlotClass, Width};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{
-    AbiParam, Block, BlockArg, Function, InstBuilder, SigRef, Signature, Value, types,
-};
+use cranelift_codegen::ir::{Block, BlockArg, Function, InstBuilder, Value, types};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
@@ -18,6 +17,9 @@ pub(super) struct Layout {
     pub slots: &'static [Slot],
     pub meter: usize,
     pub call: usize,
+    pub stack_limit: usize,
+    /// In the code, not the core.
+    pub links: usize,
     pub state: usize,
     pub state_size: usize,
 }
@@ -45,13 +47,12 @@ pub(super) struct Lowering<'a> {
     region: &'a Region,
     plan: Plan,
     window_base: Option<usize>,
-    code: Value,
+    pub code: Value,
     /// One for each slot, then the meter.
     variables: Vec<Variable>,
     trace_blocks: Vec<Block>,
     /// Returns its parameter.
-    exit: Block,
-    call_signature: SigRef,
+    pub exit: Block,
     /// For each node, the last trace that was found to need it.
     needed_by: Vec<usize>,
 }
@@ -64,12 +65,7 @@ pub(super) fn lower(
     region: &Region,
     layout: &Layout,
 ) {
-    let signature = |arguments| Signature {
-        params: vec![AbiParam::new(types::I64); arguments],
-        returns: vec![AbiParam::new(types::I64)],
-        call_conv: host.default_call_conv(),
-    };
-    function.signature = signature(2);
+    function.signature = signature(2, host.default_call_conv());
     let mut builder = FunctionBuilder::new(function, context);
     let entry = builder.create_block();
     builder.append_block_params_for_function_params(entry);
@@ -84,7 +80,6 @@ pub(super) fn lower(
             .map(|_| builder.create_block())
             .collect(),
         exit: builder.create_block(),
-        call_signature: builder.import_signature(signature(4)),
         builder,
         graph,
         layout,
@@ -171,7 +166,11 @@ impl Lowering<'_> {
         self.mark_needed(trace);
         self.builder.switch_to_block(self.trace_blocks[trace]);
         self.forget_since(0);
-        for step in &self.region.traces[trace].steps {
+        self.steps(trace, &self.region.traces[trace].steps);
+    }
+
+    fn steps(&mut self, trace: usize, steps: &[Step]) {
+        for step in steps {
             match step {
                 Step::Evaluate(id) if self.needed_by[id.index()] == trace => {
                     if self.graph.as_constant(*id).is_none() {
@@ -182,6 +181,13 @@ impl Lowering<'_> {
                 Step::Store(access, value) => self.store(*access, *value),
                 Step::Clear(access, bytes) => self.clear(*access, *bytes),
                 Step::CopyReversed { to, from, count } => self.copy_reversed(*to, *from, *count),
+                Step::Rarely(condition, steps) => {
+                    let condition = self.condition(*condition);
+                    self.aside(condition, true, |this, onward| {
+                        this.steps(trace, steps);
+                        this.builder.ins().jump(onward, &[]);
+                    });
+                }
                 Step::SaveWindow(changes) => self.save(trace, changes, self.plan.windowed),
                 Step::Exit(None, edge) => self.take(trace, edge),
                 Step::Exit(Some(condition), edge) => self.take_if(*condition, trace, edge),
@@ -221,7 +227,7 @@ impl Lowering<'_> {
     }
 
     /// Emits a path that is taken on `condition`. It is given the block that follows otherwise.
-    pub fn aside(&mut self, condition: Value, is_rare: bool, path: impl FnOnce(&mut Self, Block)) {
+    fn aside(&mut self, condition: Value, is_rare: bool, path: impl FnOnce(&mut Self, Block)) {
         let onward = self.builder.create_block();
         self.branch(condition, is_rare, onward);
         let computed = self.computed.len();
@@ -245,9 +251,10 @@ impl Lowering<'_> {
                 self.leave(from, edge, meter, address);
             }
             Destination::Call { target, resume } => {
-                let target = self.value(target);
+                let (routine, target) = (self.graph.as_constant(target), self.value(target));
                 self.write_back(from, edge, meter);
-                self.call(target, resume);
+                self.call(target, routine, meter, self.region.traces[resume].address);
+                self.enter_from_memory(resume);
             }
             Destination::Trace(to) => {
                 let live = self.plan.live[to];
@@ -278,21 +285,6 @@ impl Lowering<'_> {
         self.builder
             .ins()
             .jump(self.exit, &[BlockArg::Value(address)]);
-    }
-
-    fn call(&mut self, target: Value, resume: usize) {
-        let callee = self.load_from(Width::Bits64, self.core, self.layout.call as i32);
-        let address = self.region.traces[resume].address;
-        let arguments = [self.core, self.code, target, self.constant(address)];
-        let call = (self.builder.ins()).call_indirect(self.call_signature, callee, &arguments);
-        let reached = self.builder.inst_results(call)[0];
-        let returned = (self.builder.ins()).icmp_imm_u(IntCC::Equal, reached, address as i64);
-        let onward = self.builder.create_block();
-        let unwinding = [BlockArg::Value(reached)];
-        (self.builder.ins()).brif(returned, onward, &[], self.exit, &unwinding);
-        self.builder.seal_block(onward);
-        self.builder.switch_to_block(onward);
-        self.enter_from_memory(resume);
     }
 
     /// Brings all of memory up to date.
@@ -335,9 +327,14 @@ impl Lowering<'_> {
 
     fn mark_needed(&mut self, trace: usize) {
         let mut pending = Vec::new();
-        for step in &self.region.traces[trace].steps {
+        let mut steps = Vec::from_iter(&self.region.traces[trace].steps);
+        while let Some(step) = steps.pop() {
             match step {
                 Step::Evaluate(_) => {}
+                Step::Rarely(condition, inner) => {
+                    pending.push(*condition);
+                    steps.extend(inner);
+                }
                 Step::Store(access, value) | Step::Clear(access, value) => {
                     pending.extend([access.index, *value]);
                 }

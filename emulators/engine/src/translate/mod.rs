@@ -4,6 +4,7 @@
 //! drives an `emitter`, whose values are nodes of a simplifying `graph`. `plan` works out what each
 //! edge must carry, so that dead flags are never computed, and `lower` hands the rest to Cranelift.
 
+mod call;
 mod emitter;
 mod expression;
 mod graph;
@@ -15,7 +16,7 @@ mod region;
 mod simplify;
 mod trace;
 
-pub use emitter::{Emitter, Flow, Symbol};
+pub use emitter::{Emitter, Flow, Rarely, Symbol};
 pub use probe::Probe;
 pub(crate) use region::{LONGEST_REGION, Profile};
 pub(crate) use trace::Modes;
@@ -119,6 +120,8 @@ impl Translator {
             slots: I::SLOTS,
             meter: offset_of!(Core<I>, control) + offset_of!(Control<I>, meter),
             call: offset_of!(Core<I>, control) + offset_of!(Control<I>, call),
+            stack_limit: offset_of!(Core<I>, control) + offset_of!(Control<I>, stack_limit),
+            links: offset_of!(Code<I>, links),
             state: offset_of!(Core<I>, state),
             state_size: size_of::<I::State>(),
         };

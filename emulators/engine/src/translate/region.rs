@@ -139,6 +139,11 @@ impl<'g> Explorer<'_, 'g> {
         }
     }
 
+    fn check_fetch(&self, emitter: &mut Emitter<'g>, pc: u64) {
+        let is_barred = self.guest.can_fetch(emitter, pc).inverted();
+        emitter.exit_if(is_barred, leave(emitter.constant(pc)), 0, true);
+    }
+
     fn is_full(&self) -> bool {
         self.walk.visited.len() >= LONGEST_REGION
     }
@@ -151,10 +156,8 @@ impl<'g> Explorer<'_, 'g> {
                 return emitter.finish(leave(here));
             }
             let flow = if place.is_threshold {
-                let here = emitter.constant(place.pc);
-                let is_barred = self.guest.can_fetch(&mut emitter, place.pc).inverted();
-                emitter.exit_if(is_barred, leave(here), 0, true);
-                Flow::Jump(here)
+                self.check_fetch(&mut emitter, place.pc);
+                Flow::Jump(emitter.constant(place.pc))
             } else {
                 emitter.begin_instruction(place.pc);
                 self.guest.translate(&mut emitter, place.pc)
@@ -163,7 +166,7 @@ impl<'g> Explorer<'_, 'g> {
                 Flow::Decline => return emitter.end_before(place.pc | STEP),
                 Flow::Unknown => return emitter.end_before(place.pc),
                 Flow::Jump(target) => self.jump(&mut emitter, place, target),
-                Flow::Call { target, resume } => self.call(&emitter, place, target, resume),
+                Flow::Call { target, resume } => self.call(&mut emitter, place, target, resume),
                 Flow::Return(target) => self.come_back(&mut emitter, place, target),
                 Flow::Branch {
                     condition,
@@ -246,7 +249,7 @@ impl<'g> Explorer<'_, 'g> {
 
     fn call(
         &mut self,
-        emitter: &Emitter<'g>,
+        emitter: &mut Emitter<'g>,
         place: Place,
         target: Val<Symbol<'g>>,
         resume: u64,
@@ -266,6 +269,9 @@ impl<'g> Explorer<'_, 'g> {
                 });
                 let call = Some(index);
                 return Ok(self.reach(Place { call, ..place }, routine));
+            }
+            if self.reach(place, routine).is_threshold {
+                self.check_fetch(emitter, routine);
             }
         }
         Err(match self.destination(emitter, resume) {

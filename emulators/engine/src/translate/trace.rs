@@ -50,12 +50,14 @@ pub(super) enum Step {
     Store(Access, Id),
     /// Zeroes this many bytes, rounded up to at least one `CLEARING`.
     Clear(Access, Id),
-    /// Copies this many 64-bit words, reversing the bytes of each.
+    /// Copies this many 64-bit words, but at least one, reversing the bytes of each.
     CopyReversed {
         to: Access,
         from: Access,
         count: Id,
     },
+    /// Loads and stores that are made only on a condition.
+    Rarely(Id, Vec<Step>),
     /// Brings the window's memory up to date.
     SaveWindow(Changes),
     Exit(Option<Id>, Edge),

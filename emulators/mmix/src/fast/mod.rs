@@ -49,6 +49,7 @@ type Value<T> = Val<<T as Tier>::Bits>;
 
 trait Tier {
     type Bits: Bits;
+    type Rarely;
 
     fn constant(&self, value: u64) -> Value<Self>;
     fn get(&mut self, place: Place) -> Value<Self>;
@@ -58,8 +59,11 @@ trait Tier {
     fn poke(&mut self, width: Width, offset: usize, index: Value<Self>, value: Value<Self>);
     /// May clear a little more.
     fn clear(&mut self, offset: usize, index: Value<Self>, bytes: Value<Self>);
-    /// Copies octas between a host's order of bytes and MMIX's. There are seldom any.
+    /// Copies one or more octas between the host's order of bytes and MMIX's.
     fn copy_reversed(&mut self, to: Span<Self::Bits>, from: Span<Self::Bits>, octas: Value<Self>);
+    /// `None` if what lies between this and `end_rarely` is to be skipped.
+    fn begin_rarely(&mut self, condition: Value<Self>) -> Option<Self::Rarely>;
+    fn end_rarely(&mut self, start: Self::Rarely, condition: Value<Self>);
     /// Allowed only while nothing has been changed.
     fn give_up_if(&mut self, condition: Value<Self>) -> Attempt;
 
@@ -140,45 +144,55 @@ impl<T: Tier> Fast<T> {
         self.field(offset_of!(State, spilled)) & INDEX_MASK
     }
 
-    /// How many registers the caller kept. That is in memory if all of them are.
+    /// Copies registers from the stack in memory to the locals, or else back.
     #[inline(always)]
-    fn hole(&mut self, window: Value<T>) -> Value<T> {
-        let (here, origin) = (
-            window << OCTA_SHIFT,
+    fn transfer(&mut self, first: Value<T>, end: Value<T>, is_fill: bool) {
+        let (origin, distance) = (
             self.field(offset_of!(State, flat_stack_origin)),
+            first << OCTA_SHIFT,
         );
-        let held = self.tier.peek(Width::Bits8, HOLE_AT, here);
-        let stored = self.tier.peek(
-            Width::Bits8,
-            FLAT_AT,
-            (origin + here - 1) & (FLAT_BYTES - 1),
+        let (stored, held) = (
+            (FLAT_AT, (origin + distance) & (FLAT_BYTES - 1)),
+            (LOCALS_AT, distance),
         );
-        self.spilled().below(window).select(held, stored)
+        let (to, from) = if is_fill {
+            (held, stored)
+        } else {
+            (stored, held)
+        };
+        self.tier
+            .copy_reversed(to, from, (end - first) & INDEX_MASK);
     }
 
-    /// Spills what is due from a stack of this height, then fills down to `window`.
     #[inline(always)]
-    fn exchange_with_memory(&mut self, top: Value<T>, window: Value<T>) -> Attempt {
-        let floor = self.field(offset_of!(State, stack_floor));
-        self.tier.give_up_if(window.below(floor))?;
+    fn set_spilled(&mut self, index: Value<T>) {
+        self.tier
+            .poke(Bits64, offset_of!(State, spilled), self.constant(0), index);
+    }
+
+    #[inline(always)]
+    fn seldom(&mut self, condition: Value<T>, action: impl FnOnce(&mut Self)) {
+        if let Some(start) = self.tier.begin_rarely(condition) {
+            action(self);
+            self.tier.end_rarely(start, condition);
+        }
+    }
+
+    /// Makes the spills that are due. Returns how many registers the caller kept.
+    #[inline(always)]
+    fn find_hole(&mut self, window: Value<T>, count: Value<T>) -> Value<T> {
         let (spilled, room) = (self.spilled(), u64::from(self.assumed.ring) - 1);
-        let settled = ((spilled + room).at_least(top) - room) & INDEX_MASK;
-        let (spills, fills) = (settled - spilled, settled.at_least(window) - window);
-        let origin = self.field(offset_of!(State, flat_stack_origin));
-        let in_flat =
-            |index: Value<T>| (FLAT_AT, (origin + (index << OCTA_SHIFT)) & (FLAT_BYTES - 1));
-        let in_locals = |index: Value<T>| (LOCALS_AT, index << OCTA_SHIFT);
-        self.tier
-            .copy_reversed(in_flat(spilled), in_locals(spilled), spills & INDEX_MASK);
-        self.tier
-            .copy_reversed(in_locals(window), in_flat(window), fills & INDEX_MASK);
-        self.tier.poke(
-            Bits64,
-            offset_of!(State, spilled),
-            self.constant(0),
-            settled - fills,
-        );
-        Ok(())
+        let is_due = (window + count - spilled).above(room);
+        self.seldom(is_due, |this| {
+            let end = window + count - room;
+            this.transfer(spilled, end, false);
+            this.set_spilled(end);
+        });
+        // Below `spilled` the locals are stale, so this copy changes nothing.
+        self.seldom(spilled.below(window).inverted(), |this| {
+            this.transfer((window - 1) & INDEX_MASK, window, true);
+        });
+        self.tier.peek(Width::Bits8, HOLE_AT, window << OCTA_SHIFT)
     }
 }
 
@@ -276,7 +290,7 @@ impl<T: Tier> Machine for Fast<T> {
         let (window, count) = (self.tier.window(), self.special(Special::L));
         let (results, here) = (self.instruction.x(), window << OCTA_SHIFT);
         let wanted = self.constant(results.into());
-        let hole = self.hole(window);
+        let hole = self.find_hole(window, count);
         let new_count = hole + wanted;
         self.tier
             .give_up_if(new_count.above(u64::from(self.assumed.first_global)))?;
@@ -284,7 +298,12 @@ impl<T: Tier> Machine for Fast<T> {
             self.tier.give_up_if((count + 1).below(wanted))?;
         }
         let new_window = (window - hole - 1) & INDEX_MASK;
-        self.exchange_with_memory(window + count, new_window)?;
+        let (floor, spilled) = (self.field(offset_of!(State, stack_floor)), self.spilled());
+        self.tier.give_up_if(new_window.below(floor))?;
+        self.seldom(new_window.below(spilled), |this| {
+            this.transfer(new_window, spilled, true);
+            this.set_spilled(new_window);
+        });
         if results > 1 {
             self.tier.save_window();
         }

@@ -134,6 +134,7 @@ impl Direct<'_> {
 
 impl Tier for Direct<'_> {
     type Bits = u64;
+    type Rarely = ();
 
     #[inline(always)]
     fn constant(&self, value: u64) -> Val<u64> {
@@ -181,6 +182,14 @@ impl Tier for Direct<'_> {
             );
         }
     }
+
+    #[inline(always)]
+    fn begin_rarely(&mut self, condition: Val<u64>) -> Option<()> {
+        (condition.0 != 0).then_some(())
+    }
+
+    #[inline(always)]
+    fn end_rarely(&mut self, (): (), _: Val<u64>) {}
 
     #[inline(always)]
     fn give_up_if(&mut self, condition: Val<u64>) -> Attempt {

@@ -4,7 +4,7 @@ use super::program::Program;
 use super::{COUNT_MASK, Fast, GLOBALS_AT, INDEX_MASK, LOCALS_AT, OCTA_SHIFT, Place, Span, Tier};
 use crate::machine::{Abort, Attempt, Jump};
 use crate::state::State;
-use oldiron_engine::{Emitter, Flow, Slot, SlotClass, Symbol, Val, Width};
+use oldiron_engine::{Emitter, Flow, Rarely, Slot, SlotClass, Symbol, Val, Width};
 use oldiron_mmix_isa::{BAD_GUESS_OOPS, Instruction, Special};
 use std::mem::offset_of;
 
@@ -111,6 +111,7 @@ impl<'g> Translator<'_, 'g> {
 
 impl<'g> Tier for Translator<'_, 'g> {
     type Bits = Symbol<'g>;
+    type Rarely = Rarely;
 
     fn constant(&self, value: u64) -> Value<'g> {
         self.emitter.constant(value)
@@ -144,6 +145,14 @@ impl<'g> Tier for Translator<'_, 'g> {
 
     fn copy_reversed(&mut self, to: Span<Symbol<'g>>, from: Span<Symbol<'g>>, octas: Value<'g>) {
         self.emitter.copy_reversed(to, from, octas);
+    }
+
+    fn begin_rarely(&mut self, _: Value<'g>) -> Option<Rarely> {
+        Some(self.emitter.begin_rarely())
+    }
+
+    fn end_rarely(&mut self, start: Rarely, condition: Value<'g>) {
+        self.emitter.end_rarely(start, condition);
     }
 
     fn give_up_if(&mut self, condition: Value<'g>) -> Attempt {
