@@ -2,7 +2,7 @@
 //! otherwise, or once that region has left without returning, through the dispatcher.
 
 use super::expression::IN_BOUNDS;
-use super::lower::Lowering;
+use super::lower::{CODE, CORE, Lowering};
 use crate::Width;
 use crate::links::Links;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -28,12 +28,14 @@ impl Lowering<'_> {
         match routine {
             Some(routine) => {
                 self.builder.set_cold_block(indirect);
-                let entry = self.link(routine, meter, indirect, &fresh);
-                let reached = self.call_host(entry, &[self.core, self.code]);
+                let code = self.argument(CODE);
+                let entry = self.link(code, routine, meter, indirect, &fresh);
+                let reached = self.call_host(entry, &[self.core, code]);
                 let unfinished = [reached, self.constant(0)].map(BlockArg::Value);
                 let has_returned = self.equals(reached, resume);
                 self.require(has_returned, indirect, &unfinished);
-                let meter = self.load_from(Width::Bits64, self.core, self.layout.meter as i32);
+                let core = self.argument(CORE);
+                let meter = self.load_from(Width::Bits64, core, self.layout.meter as i32);
                 let has_time = self
                     .builder
                     .ins()
@@ -46,8 +48,9 @@ impl Lowering<'_> {
         }
         self.builder.seal_block(indirect);
         self.builder.switch_to_block(indirect);
-        let dispatcher = self.load_from(Width::Bits64, self.core, self.layout.call as i32);
-        let arguments = [self.core, self.code, pc, self.constant(resume), is_fresh];
+        let (core, code) = (self.argument(CORE), self.argument(CODE));
+        let dispatcher = self.load_from(Width::Bits64, core, self.layout.call as i32);
+        let arguments = [core, code, pc, self.constant(resume), is_fresh];
         let reached = self.call_host(dispatcher, &arguments);
         let has_returned = self.equals(reached, resume);
         (self.builder.ins()).brif(
@@ -64,6 +67,7 @@ impl Lowering<'_> {
     /// The routine's region, if it is linked and there is time and stack to run it.
     fn link(
         &mut self,
+        code: Value,
         routine: u64,
         meter: Value,
         otherwise: Block,
@@ -83,14 +87,14 @@ impl Lowering<'_> {
             .ins()
             .icmp(IntCC::UnsignedGreaterThan, stack, limit);
         self.require(has_room, otherwise, arguments);
-        let place = self.builder.ins().iadd_imm_u(self.code, i64::from(tag));
+        let place = self.builder.ins().iadd_imm_u(code, i64::from(tag));
         let tag = self
             .builder
             .ins()
             .atomic_load(types::I64, IN_BOUNDS.with_aligned(), place);
         let is_linked = self.equals(tag, !routine);
         self.require(is_linked, otherwise, arguments);
-        self.load_from(Width::Bits64, self.code, entry)
+        self.load_from(Width::Bits64, code, entry)
     }
 
     fn equals(&mut self, value: Value, constant: u64) -> Value {

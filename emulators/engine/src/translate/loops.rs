@@ -39,8 +39,8 @@ impl Lowering<'_> {
     /// Runs `body` at zero, and at each further multiple of `stride` that is below `end`.
     fn repeat(&mut self, end: Value, stride: u64, body: impl FnOnce(&mut FunctionBuilder, Value)) {
         let zero = self.constant(0);
+        let [again, done] = [(); 2].map(|()| self.create_block());
         let builder = &mut self.builder;
-        let [again, done] = [(); 2].map(|()| builder.create_block());
         let distance = builder.append_block_param(again, types::I64);
         builder.ins().jump(again, &[BlockArg::Value(zero)]);
         builder.switch_to_block(again);

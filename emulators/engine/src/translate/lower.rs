@@ -8,9 +8,15 @@ use super::trace::{Changes, Destination, Edge, Region, SlotSet, Step, members, o
 use crate::value::Op;
 use crate::{Slot, SlotClass, Width};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, BlockArg, Function, InstBuilder, Value, types};
+use cranelift_codegen::ir::{
+    Block, BlockArg, Function, InstBuilder, StackSlot, StackSlotData, StackSlotKind, Value, types,
+};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
+
+/// Where the arguments wait.
+pub(super) const CORE: i32 = 0;
+pub(super) const CODE: i32 = 8;
 
 /// Where things are in a core.
 pub(super) struct Layout {
@@ -40,14 +46,17 @@ pub(super) struct Lowering<'a> {
     pub builder: FunctionBuilder<'a>,
     pub graph: &'a Graph,
     pub layout: &'a Layout,
+    /// A value that lived across calls would be kept on the stack and reloaded at every use, so
+    /// the core is a new value after each call, and the two arguments wait in `arguments`.
     pub core: Value,
+    core_variable: Variable,
+    arguments: StackSlot,
     /// The nodes computed on the path to here, and the order they came in.
     pub values: Vec<Option<Value>>,
     pub computed: Vec<Id>,
     region: &'a Region,
     plan: Plan,
     window_base: Option<usize>,
-    pub code: Value,
     /// One for each slot, then the meter.
     variables: Vec<Variable>,
     trace_blocks: Vec<Block>,
@@ -72,7 +81,12 @@ pub(super) fn lower(
     builder.switch_to_block(entry);
     let mut lowering = Lowering {
         core: builder.block_params(entry)[0],
-        code: builder.block_params(entry)[1],
+        core_variable: builder.declare_var(types::I64),
+        arguments: builder.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            16,
+            3,
+        )),
         variables: (0..=layout.slots.len())
             .map(|_| builder.declare_var(types::I64))
             .collect(),
@@ -91,6 +105,15 @@ pub(super) fn lower(
         needed_by: vec![usize::MAX; graph.len()],
     };
     let next = (lowering.builder).append_block_param(lowering.exit, types::I64);
+    let calls = |edge: &Edge| matches!(edge.to, Destination::Call { .. });
+    if region.traces.iter().any(|trace| trace.edges().any(calls)) {
+        for (offset, argument) in [CORE, CODE]
+            .into_iter()
+            .zip(lowering.builder.block_params(entry).to_vec())
+        {
+            (lowering.builder.ins()).stack_store(types::I64, argument, lowering.arguments, offset);
+        }
+    }
     lowering.enter_from_memory(0);
     for trace in 0..region.traces.len() {
         lowering.trace(trace);
@@ -109,6 +132,19 @@ impl Lowering<'_> {
         } else {
             self.load_slot(slot)
         }
+    }
+
+    pub fn argument(&mut self, offset: i32) -> Value {
+        (self.builder.ins()).stack_load(types::I64, types::I64, self.arguments, offset)
+    }
+
+    /// A block that is as cold as the present one.
+    pub fn create_block(&mut self) -> Block {
+        let (present, block) = (self.builder.current_block(), self.builder.create_block());
+        if present.is_some_and(|present| self.builder.func.layout.is_cold(present)) {
+            self.builder.set_cold_block(block);
+        }
+        block
     }
 
     fn slot_address(&mut self, slot: usize) -> (Width, Value, i32) {
@@ -156,6 +192,7 @@ impl Lowering<'_> {
     }
 
     fn enter_from_memory(&mut self, trace: usize) {
+        self.builder.def_var(self.core_variable, self.core);
         self.load_slots(self.plan.live[trace] & self.plan.registers);
         let meter = self.load_from(Width::Bits64, self.core, self.layout.meter as i32);
         self.builder.def_var(self.meter_variable(), meter);
@@ -166,6 +203,7 @@ impl Lowering<'_> {
         self.mark_needed(trace);
         self.builder.switch_to_block(self.trace_blocks[trace]);
         self.forget_since(0);
+        self.core = self.builder.use_var(self.core_variable);
         self.steps(trace, &self.region.traces[trace].steps);
     }
 
@@ -217,7 +255,7 @@ impl Lowering<'_> {
 
     /// Goes on in a new block if `condition` holds, and otherwise at `otherwise`.
     fn branch(&mut self, condition: Value, is_rare: bool, otherwise: Block) {
-        let taken = self.builder.create_block();
+        let taken = self.create_block();
         if is_rare {
             self.builder.set_cold_block(taken);
         }
@@ -228,7 +266,7 @@ impl Lowering<'_> {
 
     /// Emits a path that is taken on `condition`. It is given the block that follows otherwise.
     fn aside(&mut self, condition: Value, is_rare: bool, path: impl FnOnce(&mut Self, Block)) {
-        let onward = self.builder.create_block();
+        let onward = self.create_block();
         self.branch(condition, is_rare, onward);
         let computed = self.computed.len();
         path(self, onward);
@@ -254,7 +292,10 @@ impl Lowering<'_> {
                 let (routine, target) = (self.graph.as_constant(target), self.value(target));
                 self.write_back(from, edge, meter);
                 self.call(target, routine, meter, self.region.traces[resume].address);
+                let before = self.core;
+                self.core = self.argument(CORE);
                 self.enter_from_memory(resume);
+                self.core = before;
             }
             Destination::Trace(to) => {
                 let live = self.plan.live[to];
