@@ -20,14 +20,23 @@ time_t time(time_t *result)
 	if (__era > 7)
 		_gettimeofday(&now, NULL);
 	else
-		now.seconds = _time();
+		now.tv_sec = _time();
 	if (__era <= 2)
-		now.seconds = (long)ELEMENT_AC << 16 | ELEMENT_MQ;
+		now.tv_sec = (long)ELEMENT_AC << 16 | ELEMENT_MQ;
 	if (__era <= 3)
-		now.seconds = __seconds(now.seconds);
+		now.tv_sec = __seconds(now.tv_sec);
 	if (result != NULL)
-		*result = now.seconds;
-	return now.seconds;
+		*result = now.tv_sec;
+	return now.tv_sec;
+}
+
+int stime(const time_t *now)
+{
+	struct timeval precise;
+
+	precise.tv_sec = *now;
+	precise.tv_usec = 0;
+	return __era > 7 ? _settod(&precise, NULL) : _stime(*now);
 }
 
 /* Stores the user and the system time of the process (0) or of its children (-1). */
@@ -41,7 +50,7 @@ static void get_usage(int whose, clock_t *ticks)
 
 	_getrusage(whose, &usage);
 	for (i = 0; i < 2; i++)
-		ticks[i] = usage.spent[i].seconds * 60 + (usage.spent[i].microseconds * 3 + 25000) / 50000;
+		ticks[i] = usage.spent[i].tv_sec * 60 + (usage.spent[i].tv_usec * 3 + 25000) / 50000;
 }
 
 clock_t times(struct tms *t)
@@ -76,11 +85,11 @@ unsigned alarm(unsigned seconds)
 
 	if (__era <= 7)
 		return _alarm(seconds);
-	timer.interval.seconds = timer.interval.microseconds = timer.value.microseconds = 0;
-	timer.value.seconds = seconds;
+	timer.interval.tv_sec = timer.interval.tv_usec = timer.value.tv_usec = 0;
+	timer.value.tv_sec = seconds;
 	if (_setitimer(0, &timer, &before) < 0)
 		return -1;
-	return (unsigned)before.value.seconds + (before.value.microseconds != 0);
+	return (unsigned)before.value.tv_sec + (before.value.tv_usec != 0);
 }
 
 int pause(void)
@@ -88,6 +97,11 @@ int pause(void)
 	if (__era > 7)
 		return _select(0, NULL, NULL, NULL, NULL);
 	return _pause();
+}
+
+int select(int count, fd_set *reading, fd_set *writing, fd_set *urgent, struct timeval *limit)
+{
+	return _select(count, reading, writing, urgent, limit);
 }
 
 static jmp_buf awake;
@@ -124,8 +138,8 @@ unsigned sleep(unsigned seconds)
 	if (__era == 7)
 		return sleep_by_alarm(seconds);
 	if (__era > 7) {
-		nap.seconds = seconds;
-		nap.microseconds = 0;
+		nap.tv_sec = seconds;
+		nap.tv_usec = 0;
 		if (_select(0, NULL, NULL, NULL, &nap) == 0)
 			return 0;
 	} else if (__era > 3) {

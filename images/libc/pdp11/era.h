@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stddef.h>
+#include <sys/select.h>
 #include <sys/stat.h>
 
 /* 1 to 7 for the editions and all that kept their calls, then these two. */
@@ -34,11 +35,8 @@ int _setgid(), _setreuid(), _setregid(), _nice(), _getpriority(), _setpriority()
 int _quit(), _intr(), _cemt(), _ilgins(), _fpe(), _destroy(), _kill(), _signal(), _sigvec();
 int _sigsetmask(), _sigaction(), _sigprocmask();
 int _gettimeofday(), _getrusage(), _sleep(), _alarm(), _setitimer(), _pause();
+int _stime(), _settod(), _sysctl(), _statfs();
 long _lseek(), _pipe(), _wait(), _getpid(), _getuid(), _getgid(), _time(), _times();
-
-struct timeval {
-	long seconds, microseconds;
-};
 
 /* Sets errno and returns -1. */
 int __fail(int);

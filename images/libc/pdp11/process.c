@@ -115,14 +115,16 @@ int nice(int increase)
 extern char end[];
 char *__top = end;
 
-/* With no memory management, only this keeps the heap from the stack. */
+/* The stack keeps this much room to grow. With memory management, it needs whole pages. */
 #define STACK_ROOM 2048
+#define PAGE 8192
 
 int brk(void *address)
 {
 	char here;
+	unsigned limit = ((unsigned)&here - STACK_ROOM) & (__era <= 3 ? ~0 : ~(PAGE - 1));
 
-	if ((char *)address < end || (char *)address > &here - STACK_ROOM || _break(address) < 0)
+	if ((char *)address < end || (unsigned)address > limit || _break(address) < 0)
 		return __fail(ENOMEM);
 	__top = address;
 	return 0;

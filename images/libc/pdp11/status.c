@@ -156,8 +156,8 @@ int utime(const char *path, const struct utimbuf *times)
 	}
 	if (__era <= 7)
 		return _utime(path, times);
-	precise[0].seconds = times->actime;
-	precise[1].seconds = times->modtime;
-	precise[0].microseconds = precise[1].microseconds = 0;
+	precise[0].tv_sec = times->actime;
+	precise[1].tv_sec = times->modtime;
+	precise[0].tv_usec = precise[1].tv_usec = 0;
 	return _utime(path, precise);
 }

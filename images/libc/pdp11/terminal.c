@@ -4,14 +4,27 @@
 #include <unistd.h>
 
 /* From 2.10BSD a request has a first word, with its argument's direction and size. */
-#define READS_SIX 040006
-#define WRITES_SIX 0100006
+#define READS(type) (040000 | sizeof(type))
+#define WRITES(type) (0100000 | sizeof(type))
 
 int isatty(int fd)
 {
 	struct sgttyb modes;
 
-	return (__era > 7 ? _ioctl(fd, READS_SIX, TIOCGETP, &modes) : _gtty(fd, &modes)) == 0;
+	return (__era > 7 ? _ioctl(fd, READS(modes), TIOCGETP, &modes) : _gtty(fd, &modes)) == 0;
+}
+
+static int first_word(int request)
+{
+	switch (request) {
+	case TIOCGETP: case TIOCGETC: return READS(struct sgttyb);
+	case TIOCSETP: case TIOCSETN: case TIOCSETC: return WRITES(struct sgttyb);
+	case TIOCGWINSZ: return READS(struct winsize);
+	case TIOCSWINSZ: return WRITES(struct winsize);
+	case TIOCLGET: return READS(int);
+	case TIOCLSET: return WRITES(int);
+	default: return 020000;
+	}
 }
 
 int ioctl(int fd, int request, ...)
@@ -25,13 +38,8 @@ int ioctl(int fd, int request, ...)
 	/* The modes of the first three editions have nothing in common with these. */
 	if (__era <= 3)
 		return __fail(ENOSYS);
-	if (__era > 7) {
-		if (request == TIOCGETP || request == TIOCGETC)
-			return _ioctl(fd, READS_SIX, request, argument);
-		if (request == TIOCSETP || request == TIOCSETN || request == TIOCSETC)
-			return _ioctl(fd, WRITES_SIX, request, argument);
-		return _ioctl(fd, 020000, request, argument);
-	}
+	if (__era > 7)
+		return _ioctl(fd, first_word(request), request, argument);
 	if (request == TIOCGETP)
 		return _gtty(fd, argument);
 	if (request == TIOCSETP || (request == TIOCSETN && (__era < 7 || IS_SYSTEM3)))

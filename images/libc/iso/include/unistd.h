@@ -20,6 +20,8 @@
 ssize_t read(int, void *, size_t), write(int, const void *, size_t);
 off_t lseek(int, off_t, int);
 int close(int), isatty(int);
+char *ttyname(int);
+int ttyslot(void); /* the record in utmp for the terminal on stdin, or -1 */
 int dup(int), dup2(int, int), pipe(int *);
 int ftruncate(int, off_t);
 void sync(void);

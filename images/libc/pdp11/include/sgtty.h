@@ -12,6 +12,11 @@ struct tchars {
 	char t_intrc, t_quitc, t_startc, t_stopc, t_eofc, t_brkc;
 };
 
+/* Zeros mean that the size is unknown. */
+struct winsize {
+	unsigned short ws_row, ws_col, ws_xpixel, ws_ypixel;
+};
+
 #define TANDEM 01
 #define CBREAK 02
 #define LCASE 04
@@ -44,6 +49,13 @@ struct tchars {
 #define TIOCSETN ('t' << 8 | 10)
 #define TIOCSETC ('t' << 8 | 17)
 #define TIOCGETC ('t' << 8 | 18)
+
+/* Berkeley's. The local modes are an int. */
+#define TIOCSWINSZ ('t' << 8 | 103)
+#define TIOCGWINSZ ('t' << 8 | 104)
+#define TIOCLGET ('t' << 8 | 124)
+#define TIOCLSET ('t' << 8 | 125)
+#define LPASS8 04000
 
 int gtty(int, struct sgttyb *), stty(int, const struct sgttyb *);
 int ioctl(int, int, ...);

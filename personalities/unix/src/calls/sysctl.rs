@@ -6,6 +6,7 @@ use crate::{
     context::Context,
     errno::Errno,
     file::MAX_OPEN_FILES,
+    process::{Process, State},
     process_table::MAX_PROCESSES,
     record::{GuestMemory, Record},
 };
@@ -14,6 +15,8 @@ const KERN: u16 = 1;
 const VM: u16 = 2;
 const HW: u16 = 6;
 const MACHDEP: u16 = 7;
+/// Not 2.11BSD's: a row for each process, for our C library's `pinfo`.
+const PROCESSES: u16 = 100;
 
 const SECURITY_LEVEL: [u16; 2] = [KERN, 9];
 const HOST_NAME: [u16; 2] = [KERN, 10];
@@ -22,6 +25,27 @@ const HOST_ID: [u16; 2] = [KERN, 11];
 const MAX_HOST_NAME: u16 = 64;
 /// All that an 11/70 can address.
 const MEMORY_BYTES: u32 = 3840 * 1024;
+
+/// The start of a `struct pinfo`.
+fn describe(context: &Context, process: &Process) -> Record {
+    let state = match process.state {
+        State::Sleeping => 2,
+        State::Runnable if process.pid != context.pid => 3,
+        State::Runnable => 4,
+        State::Zombie => 5,
+        State::Stopped => 6,
+    };
+    let line = process.own.terminal.map(|id| &context.kernel.lines[id.0]);
+    let terminal = line.map_or(u16::MAX, |line| line.device.minor.into());
+    let user = process.credentials().user.real;
+    let clicks: u32 = process.image.clicks().map(u32::from).iter().sum();
+    let ticks = process.usage.time().div_duration_f64(TICK) as u32;
+    let name = process.image.name.as_bytes();
+    Record::new()
+        .words([process.pid.0, process.parent.0, state, user, terminal])
+        .longs([clicks * 64, ticks])
+        .text(&name[..name.len().min(15)], 16)
+}
 
 fn value(context: &Context, name: [u16; 2]) -> Option<Record> {
     let (kernel, record) = (&*context.kernel, Record::new());
@@ -58,6 +82,10 @@ fn value(context: &Context, name: [u16; 2]) -> Option<Record> {
         [HW, 5 | 6] => record.long(MEMORY_BYTES), // physmem, usermem
         [HW, 7] => record.word(1024),             // pagesize
         [MACHDEP, 1] => record.word(0),           // console_device
+        [PROCESSES, row] if usize::from(row) < MAX_PROCESSES => {
+            let process = kernel.processes.iter().nth(row.into());
+            process.map_or(record.word(0), |process| describe(context, process))
+        }
         _ => return None,
     })
 }

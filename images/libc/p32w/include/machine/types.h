@@ -23,5 +23,6 @@ typedef char *__va_list;
 #define _BUFSIZ 1024
 #define _JMP_BUF_LENGTH 9
 #define _CLOCKS_PER_SEC 50
+#define _NPROC 64
 
 #endif

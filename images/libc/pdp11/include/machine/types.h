@@ -24,5 +24,6 @@ typedef char *__va_list;
 #define _BUFSIZ 512
 #define _JMP_BUF_LENGTH 7
 #define _CLOCKS_PER_SEC 60
+#define _NPROC 256
 
 #endif

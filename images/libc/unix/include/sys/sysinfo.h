@@ -7,7 +7,7 @@
 
 struct sysinfo {
 	long si_uptime;		  /* seconds */
-	unsigned si_ram, si_free; /* bytes */
+	unsigned long si_ram, si_free; /* bytes */
 	int si_processes;
 	unsigned si_load[3]; /* over 1, 5 and 15 minutes, times LOAD_SCALE */
 	struct paging si_paging;

@@ -8,16 +8,16 @@ struct timeval {
 };
 
 typedef struct {
-	unsigned fds_bits;
+	unsigned long fds_bits;
 } fd_set;
 
 #define FD_SETSIZE 32
 #define FD_ZERO(set) ((set)->fds_bits = 0)
-#define FD_SET(fd, set) ((set)->fds_bits |= 1U << (fd))
-#define FD_CLR(fd, set) ((set)->fds_bits &= ~(1U << (fd)))
+#define FD_SET(fd, set) ((set)->fds_bits |= 1UL << (fd))
+#define FD_CLR(fd, set) ((set)->fds_bits &= ~(1UL << (fd)))
 #define FD_ISSET(fd, set) ((set)->fds_bits >> (fd) & 1)
 
-/* The first argument is not used: every descriptor in a set counts. */
+/* On P32W the first argument is not used: every descriptor in a set counts. */
 int select(int, fd_set *, fd_set *, fd_set *, struct timeval *);
 
 #endif

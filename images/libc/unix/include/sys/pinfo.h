@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#define NPROC 64
+#define NPROC _NPROC
 
 enum { P_FREE, P_NEW, P_ASLEEP, P_READY, P_RUNNING, P_ZOMBIE, P_STOPPED };
 
@@ -20,7 +20,7 @@ struct pinfo {
 	int pi_state;
 	int pi_uid;	  /* real */
 	int pi_tty;	  /* minor number, or -1 */
-	unsigned pi_size; /* in bytes: the break, and the stack */
+	unsigned long pi_size; /* in bytes: the break, and the stack */
 	clock_t pi_ticks;
 	char pi_name[16];
 	struct paging pi_paging, pi_child_paging;
