@@ -8,7 +8,7 @@ use std::{
 use walkdir::WalkDir;
 
 /// In these, each C file is a command, and so is each directory.
-const GROUPS: [&str; 5] = ["editors", "files", "login", "system", "text"];
+const GROUPS: [&str; 6] = ["basic", "editors", "files", "login", "system", "text"];
 /// Each of these is one command.
 const LARGE_COMMANDS: [&str; 3] = ["bc", "make", "sh"];
 /// What the commands share, headers included.
