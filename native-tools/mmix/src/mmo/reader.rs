@@ -1,24 +1,7 @@
-//! Reads the `.mmo` format: a stream of tetras to load, with escapes to the loader among them.
+//! Reading a `.mmo` file, one item at a time.
 
+use super::*;
 use oldiron_mmix_isa::DATA_SEGMENT;
-
-/// The first byte of a loader instruction. The second is one of the constants that follow.
-pub const ESCAPE: u8 = 0x98;
-pub const QUOTE: u8 = 0;
-pub const LOCATION: u8 = 1;
-pub const SKIP: u8 = 2;
-pub const FIX_OCTA: u8 = 3;
-pub const FIX_RELATIVE: u8 = 4;
-pub const FIX_EXTENDED: u8 = 5;
-pub const FILE: u8 = 6;
-pub const LINE: u8 = 7;
-pub const SPECIAL: u8 = 8;
-pub const PREAMBLE: u8 = 9;
-pub const POSTAMBLE: u8 = 10;
-pub const SYMBOLS: u8 = 11;
-pub const END: u8 = 12;
-
-pub const VERSION: u8 = 1;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}, at byte {offset}")]
@@ -78,6 +61,10 @@ pub struct Symbol {
     pub name: Vec<u8>,
     pub equivalent: Equivalent,
     pub serial: u64,
+    /// How many bytes a listing shows of a number.
+    pub width: usize,
+    /// The offset in the file just past this entry.
+    pub end: usize,
 }
 
 #[derive(Clone)]
@@ -118,6 +105,16 @@ impl<'a> Reader<'a> {
     /// How many bytes have been read.
     pub fn offset(&self) -> usize {
         self.offset
+    }
+
+    /// Where the next tetra would go, and the line that it would come from.
+    pub fn position(&self) -> (u64, Option<Line>) {
+        let (file, number) = (self.file, self.line);
+        (
+            self.location,
+            file.filter(|_| number != 0)
+                .map(|file| Line { file, number }),
+        )
     }
 
     fn error(&self, cause: &'static str) -> Error {
@@ -176,13 +173,9 @@ impl<'a> Reader<'a> {
         if self.is_special {
             return Item::SpecialTetra(value);
         }
-        let (address, number) = (self.location, self.line);
+        let (address, line) = self.position();
         self.location = address.wrapping_add(4) & !3;
-        self.line += number.min(1);
-        let line = self
-            .file
-            .filter(|_| number != 0)
-            .map(|file| Line { file, number });
+        self.line += self.line.min(1);
         Item::Tetra {
             address,
             value,
@@ -248,11 +241,6 @@ impl<'a> Reader<'a> {
             /// A node's character and what follows it, by its control byte.
             Rest(u8),
         }
-        const WIDE: u8 = 0x80;
-        const LEFT: u8 = 0x40;
-        const MIDDLE: u8 = 0x20;
-        const RIGHT: u8 = 0x10;
-        const KIND: u8 = 0x0f;
         /// Names share their prefixes, so a small table could otherwise fill the host's memory.
         const MOST_NAME_BYTES: usize = 256 << 20;
 
@@ -286,6 +274,15 @@ impl<'a> Reader<'a> {
         Ok(symbols)
     }
 
+    /// Checks what follows the symbols, given the offset at which their trie began.
+    pub fn finish(&mut self, trie: usize) -> Result<(), Error> {
+        let padding = self.number(self.offset.wrapping_neg() % 4)?;
+        let [y, z] = (((self.offset - trie) / 4) as u16).to_be_bytes();
+        let is_end = padding == 0 && self.take(4)? == [ESCAPE, END, y, z];
+        self.require(is_end, "the symbol table does not end properly")?;
+        self.require(self.offset == self.bytes.len(), "it goes on after its end")
+    }
+
     fn symbol(&mut self, name: Vec<u8>, kind: usize) -> Result<Symbol, Error> {
         let equivalent = match kind {
             15 => Equivalent::Register(self.number(1)? as u8),
@@ -304,6 +301,8 @@ impl<'a> Reader<'a> {
                     name,
                     equivalent,
                     serial,
+                    width: kind.min(8),
+                    end: self.offset,
                 });
             }
         }
