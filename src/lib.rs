@@ -1,5 +1,6 @@
 //! What the commands of oldiron are made of.
 pub mod apsim;
+pub mod mmix;
 mod observe;
 pub mod options;
 pub mod p32emu;

@@ -155,22 +155,33 @@ impl Reporter {
             machine_time,
         } = *statistics;
         let machine_seconds = machine_time.as_secs_f64();
-        let host_seconds = self.started.elapsed().as_secs_f64();
-        if self.on_stderr {
-            say(format_args!(
+        self.report_figures(
+            format_args!(
                 "{instructions} instructions, {cycles} cycles, \
-                 {machine_seconds:.3} s on a real {machine}, {host_seconds:.3} s here"
-            ));
-        }
-        if let Some(mut file) = self.json {
-            let json = serde_json::json!({
-                "version": STATISTICS_VERSION,
+                 {machine_seconds:.3} s on a real {machine}"
+            ),
+            serde_json::json!({
                 "machine": machine,
                 "instructions": instructions,
                 "cycles": cycles,
                 "machine_seconds": machine_seconds,
-                "host_seconds": host_seconds,
-            });
+            }),
+        )
+    }
+
+    /// For a machine with figures of its own. The host's time is added to both forms.
+    pub fn report_figures(
+        self,
+        line: impl Display,
+        mut json: serde_json::Value,
+    ) -> anyhow::Result<()> {
+        let host_seconds = self.started.elapsed().as_secs_f64();
+        if self.on_stderr {
+            say(format_args!("{line}, {host_seconds:.3} s here"));
+        }
+        if let Some(mut file) = self.json {
+            json["version"] = STATISTICS_VERSION.into();
+            json["host_seconds"] = host_seconds.into();
             writeln!(file, "{json:#}").context("cannot write the statistics")?;
         }
         Ok(())

@@ -22,11 +22,14 @@ pub fn replay_all<M: Machine>(
 
 /// The options in the words of `@run`.
 pub fn parse_run<Options: clap::Parser>(command: &[String]) -> anyhow::Result<Options> {
-    Options::try_parse_from(command).map_err(|error| {
-        let text = error.to_string();
-        let paragraph = text.split("\n\n").next().unwrap_or_default();
-        anyhow!("{}", paragraph.trim_start_matches("error: "))
-    })
+    Options::try_parse_from(command).map_err(first_paragraph)
+}
+
+/// What is wrong with a command line, without the advice that follows.
+pub fn first_paragraph(error: clap::Error) -> anyhow::Error {
+    let text = error.to_string();
+    let paragraph = text.split("\n\n").next().unwrap_or_default();
+    anyhow!("{}", paragraph.trim_start_matches("error: "))
 }
 
 pub fn failure(error: impl Into<anyhow::Error>) -> StartError {

@@ -1,10 +1,11 @@
 //! An object file, and the memory in which it starts.
 
 use oldiron_mmix::{Cpu, PAGE, Width};
-use oldiron_mmix_isa::{POOL_SEGMENT, STACK_SEGMENT, Special};
+use oldiron_mmix_isa::{DATA_SEGMENT, POOL_SEGMENT, STACK_SEGMENT, Special};
 use oldiron_mmix_tools::mmo::{Error, Item, Reader, Symbol};
 use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::ops::Range;
 
 /// An instruction loaded here runs before `Main`, to set up a library.
 const LIBRARY_ENTRY: u64 = 0xf0;
@@ -41,6 +42,17 @@ impl Program {
         let mut reader = Reader::new(&self.bytes)?;
         skip_to_symbols(&mut reader)?;
         reader.symbols()
+    }
+
+    /// From the first to the last tetra that is loaded in the text segment.
+    pub fn code_range(&self) -> Range<u64> {
+        let (mut start, mut end) = (DATA_SEGMENT, 0);
+        self.each_tetra(|address, _| {
+            if address < DATA_SEGMENT {
+                (start, end) = (start.min(address), end.max(address + 4));
+            }
+        });
+        start..end
     }
 
     /// Leaves the machine ready for [`Cpu::start`]. The first argument is the program's name.
