@@ -10,6 +10,7 @@
 char *join_path(const char *directory, const char *name);
 char *base_name(const char *path);      /* as basename(1) prints it */
 char *directory_name(const char *path); /* as dirname(1) prints it */
+char *absolute_path(const char *path);  /* without "." and ".."; or NULL and errno */
 int is_directory(const char *path);
 int is_dots(const char *name); /* "." or ".." */
 
