@@ -22,12 +22,8 @@ static int link_as(const char *source, const char *name, const char *target)
 /* The old file stays unless the new link can be made. */
 static int link_over(const char *source, const char *target)
 {
-	int fd = open_draft(target, 0);
-
-	if (fd < 0)
+	if (name_draft(target) == NULL)
 		return complain_about(target);
-	close(fd);
-	unlink(draft_name());
 	if (link_as(source, draft_name(), target))
 		return install_draft(target);
 	discard_draft();

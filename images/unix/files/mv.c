@@ -26,16 +26,6 @@ static void remove_file(struct visit *file)
 
 static void remove_tree(const char *path) { walk_tree(path, open_up, remove_file); }
 
-static int is_empty(const char *path)
-{
-	char **names = list_directory(path);
-	int has_none = names != NULL && *names == NULL;
-
-	if (names != NULL)
-		free_names(names);
-	return has_none;
-}
-
 static void take_back(const char *target, const struct stat *old)
 {
 	if (is_directory(target))
@@ -79,7 +69,7 @@ static const char *objection(const char *source, const char *target, const struc
 		return "only one of them is a directory";
 	if (S_ISDIR(from->st_mode) && lies_within(target, from))
 		return "it would be inside itself";
-	if (old != NULL && S_ISDIR(old->st_mode) && !is_empty(target))
+	if (old != NULL && S_ISDIR(old->st_mode) && !is_empty_directory(target))
 		return "that directory is not empty";
 	return NULL;
 }

@@ -1,5 +1,6 @@
 /* xargs: run a command with arguments from the standard input. */
 #include "command.h"
+#include "paths.h"
 #include "run.h"
 #include <fcntl.h>
 #include <limits.h>
@@ -72,12 +73,12 @@ static int user_agrees(void)
 	return read_line(terminal, &answer) && (*answer.text == 'y' || *answer.text == 'Y');
 }
 
-static int announce(void)
+static int announce(char **command)
 {
 	size_t i;
 
-	for (i = 0; i < batch.count; i++)
-		fprintf(stderr, i == 0 ? "%s" : " %s", batch.words[i]);
+	for (i = 0; command[i] != NULL; i++)
+		fprintf(stderr, i == 0 ? "%s" : " %s", command[i]);
 	putc(asks ? ' ' : '\n', stderr);
 	return !asks || user_agrees();
 }
@@ -89,34 +90,34 @@ static void close_input_to_child(void)
 	open("/dev/null", O_RDONLY);
 }
 
-static void run_batch(void)
+static void run(char **command)
 {
-	int status = !is_traced || announce() ? run_program(batch.words, close_input_to_child) : 0;
+	int status = !is_traced || announce(command) ? run_program(command, close_input_to_child) : 0;
 	int code = shell_status(status);
 
 	if (!WIFEXITED(status) || code == 255) {
 		failure_status = WIFEXITED(status) ? 124 : 125;
-		die("%s: ended with status %d", batch.words[0], code);
+		die("%s: ended with status %d", command[0], code);
 	}
 	if (code == 126 || code == 127)
 		exit(code);
 	if (code != 0)
 		exit_status = 123;
 	has_run = 1;
+}
+
+static void run_batch(void)
+{
+	run(batch.words);
 	batch_reset(&batch);
 }
 
 static void run_with_replacement(const char *text)
 {
-	char **word;
+	char **command = replace_in_words(operands, placeholder, text);
 
-	for (word = operands; *word != NULL; word++) {
-		char *replaced = replace_all(*word, placeholder, text);
-
-		batch_add(&batch, replaced);
-		free(replaced);
-	}
-	run_batch();
+	run(command);
+	free_names(command);
 }
 
 static int has_room(const char *word)

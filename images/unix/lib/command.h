@@ -75,6 +75,7 @@ void string_cut(struct string *, size_t length);
 void string_add_char(struct string *, int c);
 void string_add_bytes(struct string *, const char *bytes, size_t length);
 void string_add(struct string *, const char *text);
+void string_add_words(struct string *, char **words); /* with spaces between */
 void string_free(struct string *);
 
 /* Input and output: streams.c. */

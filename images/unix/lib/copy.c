@@ -120,12 +120,8 @@ static int copy_node(const struct job *job, const char *twin)
 
 	if (twin == NULL && S_ISLNK(job->from->st_mode) && (text = link_target(job->source)) == NULL)
 		return complain_about(job->source);
-	if (job->old != NULL) {
-		if ((result = open_draft(job->target, 0)) < 0)
-			return complain_about(job->target);
-		close(result);
-		unlink(name = draft_name());
-	}
+	if (job->old != NULL && (name = name_draft(job->target)) == NULL)
+		return complain_about(job->target);
 	if (twin != NULL)
 		result = link(twin, name);
 	else if (text != NULL)

@@ -67,8 +67,7 @@ int parse_stamp(const char *text, int has_year_last, time_t *result)
 	return date.tm_sec >= 0 && *text == '\0' && settle(date, result);
 }
 
-/* How far local time is ahead of UTC. */
-static long zone_offset(time_t moment)
+long zone_offset(time_t moment)
 {
 	struct tm local = *localtime(&moment), *utc = gmtime(&moment);
 	int days = local.tm_year != utc->tm_year ? local.tm_year - utc->tm_year : local.tm_yday - utc->tm_yday;

@@ -69,6 +69,17 @@ int open_draft(const char *target, unsigned mode)
 	return fd;
 }
 
+const char *name_draft(const char *target)
+{
+	int fd = open_draft(target, 0);
+
+	if (fd < 0)
+		return NULL;
+	close(fd);
+	unlink(draft);
+	return draft;
+}
+
 int install_draft(const char *target)
 {
 	if (rename(draft, target) < 0) {

@@ -20,6 +20,7 @@ int set_status(const char *path, const struct stat *);
 /* draft.c: a new file that takes another's name only once it is whole. One at a time; a signal removes it. */
 
 int open_draft(const char *target, unsigned mode); /* a descriptor, or -1 and errno */
+const char *name_draft(const char *target);         /* for the caller to make; or NULL and errno */
 const char *draft_name(void);
 int install_draft(const char *target);
 void discard_draft(void);

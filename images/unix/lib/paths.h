@@ -17,6 +17,7 @@ int is_dots(const char *name); /* "." or ".." */
 /* The names in a directory but "." and "..", sorted and ended by NULL; or NULL and errno. */
 char **list_directory(const char *path);
 void free_names(char **names);
+int is_empty_directory(const char *path);
 
 struct visit {
 	const char *path;

@@ -42,7 +42,7 @@ int run_program(char **argv, void (*prepare)(void))
 
 int shell_status(int status) { return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status); }
 
-char *replace_all(const char *word, const char *placeholder, const char *text)
+static char *replace_all(const char *word, const char *placeholder, const char *text)
 {
 	struct string result = {0};
 	const char *found;
@@ -53,6 +53,18 @@ char *replace_all(const char *word, const char *placeholder, const char *text)
 	}
 	string_add(&result, word);
 	return result.text;
+}
+
+char **replace_in_words(char **words, const char *placeholder, const char *text)
+{
+	size_t count = 0;
+	char **copy;
+
+	while (words[count] != NULL)
+		count++;
+	for (copy = allocate((count + 1) * sizeof *copy); count-- > 0;)
+		copy[count] = replace_all(words[count], placeholder, text);
+	return copy;
 }
 
 int batch_has_room(const struct batch *batch, const char *word)

@@ -13,8 +13,8 @@ int run_program(char **argv, void (*prepare)(void));
 /* The status as a shell would give it. */
 int shell_status(int wait_status);
 
-/* A new string, with `text` for each `placeholder` in `word`. */
-char *replace_all(const char *word, const char *placeholder, const char *text);
+/* A copy of a list of words, for free_names, with `text` wherever they have `placeholder`. */
+char **replace_in_words(char **words, const char *placeholder, const char *text);
 
 /* Arguments gathered for one run, as many as the kernel takes. Start it as {0}. */
 struct batch {

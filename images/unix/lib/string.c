@@ -34,6 +34,15 @@ void string_add_bytes(struct string *s, const char *bytes, size_t length)
 
 void string_add(struct string *s, const char *text) { string_add_bytes(s, text, strlen(text)); }
 
+void string_add_words(struct string *s, char **words)
+{
+	for (string_reserve(s, 0); *words != NULL; words++) {
+		string_add(s, *words);
+		if (words[1] != NULL)
+			string_add_char(s, ' ');
+	}
+}
+
 void string_free(struct string *s)
 {
 	free(s->text);

@@ -38,6 +38,19 @@ void free_names(char **names)
 	free(names);
 }
 
+int is_empty_directory(const char *path)
+{
+	DIR *directory = opendir(path);
+	struct dirent *entry;
+
+	if (directory == NULL)
+		return 0;
+	while ((entry = readdir(directory)) != NULL && is_dots(entry->d_name))
+		continue;
+	closedir(directory);
+	return entry == NULL;
+}
+
 struct visitor {
 	int (*enter)(struct visit *);
 	void (*leave)(struct visit *);

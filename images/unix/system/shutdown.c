@@ -32,10 +32,8 @@ static void warn_users(long seconds, char **words)
 	sprintf(when, minutes <= 0 ? " now.\n" : minutes == 1 ? " in a minute.\n" : " in %ld minutes.\n", minutes);
 	string_add(&text, how == RB_HALT ? "The system will halt" : "The system will restart");
 	string_add(&text, when);
-	for (; *words != NULL; words++) {
-		string_add(&text, *words);
-		string_add_char(&text, words[1] == NULL ? '\n' : ' ');
-	}
+	string_add_words(&text, words);
+	string_add(&text, *words == NULL ? "" : "\n");
 	broadcast(text.text, text.length);
 	string_free(&text);
 }
