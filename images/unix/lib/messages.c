@@ -41,34 +41,15 @@ int is_own_terminal(const struct login *login)
 	return own_terminal() != NULL && strcmp(own_terminal(), login->line) == 0;
 }
 
-static char *device_name(const struct stat *wanted)
-{
-	char **names = list_directory("/dev"), **name, *found = NULL;
-
-	if (names == NULL)
-		return NULL;
-	for (name = names; *name != NULL && found == NULL; name++) {
-		char *path = join_path("/dev", *name);
-		struct stat status;
-
-		if (stat(path, &status) == 0 && S_ISCHR(status.st_mode) && status.st_rdev == wanted->st_rdev &&
-		    (SAME_FILE(&status, wanted) || strncmp(*name, "tty", 3) == 0))
-			found = copy_string(*name);
-		free(path);
-	}
-	free_names(names);
-	return found;
-}
-
 const char *own_terminal(void)
 {
 	static char *name;
-	struct stat status;
+	const char *path;
 	int fd;
 
 	for (fd = 0; fd <= 2 && name == NULL; fd++)
-		if (isatty(fd) && fstat(fd, &status) == 0)
-			name = device_name(&status);
+		if ((path = ttyname(fd)) != NULL)
+			name = base_name(path);
 	return name;
 }
 

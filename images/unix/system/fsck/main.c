@@ -228,7 +228,7 @@ static void check_disk(const char *name)
 
 int main(int argc, char **argv)
 {
-	int option;
+	int option, answer = 0;
 
 	start_command("fsck", argv, "[-cnqy] [device...]");
 	while ((option = next_option("cfnqy", NULL)) != 0) {
@@ -237,8 +237,9 @@ int main(int argc, char **argv)
 		else if (option == 'q')
 			is_quiet = 1;
 		else
-			may_repair = option == 'y';
+			answer = option;
 	}
+	may_repair = answer == 'y' || (answer == 0 && trusts_clean_mark);
 	if (operand_count == 0)
 		check_disk(ROOT_DEVICE);
 	for (; *operands != NULL; operands++)
