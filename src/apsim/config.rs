@@ -45,6 +45,7 @@ pub fn config(options: &Options, variables: &Variables, root: &Root) -> anyhow::
     };
     Ok(Config {
         insistence: root.insistence,
+        warns_of_line_ends: !root.is_bundled(),
         deterministic: options.emulator.deterministic,
         is_paced: options.emulator.speed == Speed::Real,
         keeps_symbols: options.emulator.debug || options.emulator.profile.is_some(),

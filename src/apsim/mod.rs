@@ -1,4 +1,5 @@
 //! The `apsim` command.
+mod bundled;
 mod config;
 mod live;
 mod options;

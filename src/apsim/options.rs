@@ -17,6 +17,9 @@ pub struct Options {
     /// The host directory, image or archive that is the guest's / [default: the universe's installed root]
     #[arg(long, value_name = "DIR")]
     pub root: Option<PathBuf>,
+    /// Use the root of our own shell and commands [default: when no other is installed]
+    #[arg(long, conflicts_with_all = ["universe", "root"])]
+    pub bundled: bool,
     /// Show a host directory to the guest
     #[arg(long, value_name = "HOST:GUEST[:ro]")]
     pub mount: Vec<Mount>,

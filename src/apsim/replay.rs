@@ -1,6 +1,7 @@
 //! apsim as a machine that transcripts drive.
 use super::{
     Options,
+    bundled::Bundled,
     config::{command, conclusion, config},
     root::Root,
 };
@@ -10,12 +11,13 @@ use crate::{
     scratch::Scratch,
     variables::Variables,
 };
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use oldiron_hostfs::{self as hostfs, NewFile, Overlay};
 use oldiron_pdp11::Texts;
 use oldiron_transcript::{InputFile, Machine, Setup, StartError, Stop};
 use oldiron_universe::Universe;
 use oldiron_unix::{Pause, System};
+use parking_lot::Mutex;
 use std::{
     io,
     path::{Path, PathBuf},
@@ -37,6 +39,8 @@ pub struct Shared {
     scratch: Arc<Scratch>,
     /// Stands in for the genuine root of its universe.
     substitute: Option<Root>,
+    /// Unpacked when the first transcript wants it. The user's own copy may have been changed.
+    bundled: Mutex<Option<Arc<Bundled>>>,
 }
 
 pub fn with_shared<T>(
@@ -48,6 +52,7 @@ pub fn with_shared<T>(
         texts: Texts::with_cache(options.emulator.engine, translation_cache()).into(),
         scratch: Scratch::new(Scratch::remove_on_signal)?,
         substitute,
+        bundled: Mutex::default(),
     });
     let result = replay(&shared);
     shared.scratch.remove();
@@ -84,7 +89,7 @@ pub fn arguments_to_record(options: &Options, root: &Root) -> Vec<String> {
         )
     });
     let others = [
-        (!is_genuine).then(|| format!("--root={}", directory.display())),
+        (!is_genuine && !root.is_bundled()).then(|| format!("--root={}", directory.display())),
         options
             .emulator
             .has_more_terminals()
@@ -101,7 +106,11 @@ pub fn arguments_to_record(options: &Options, root: &Root) -> Vec<String> {
         .command
         .iter()
         .map(|word| word.display().to_string());
-    ["-u".into(), root.universe.name.into()]
+    let system = match root.is_bundled() {
+        true => vec!["--bundled".into()],
+        false => vec!["-u".into(), root.universe.name.into()],
+    };
+    system
         .into_iter()
         .chain(mounts)
         .chain(others.into_iter().flatten())
@@ -128,8 +137,14 @@ impl Shared {
         if let Some(directory) = options.named_root(variables) {
             return Root::given(base.join(directory), named).map_err(failure);
         }
-        let universe = named.context("name a universe with -u, or a root with --root");
-        let universe = universe.map_err(failure)?;
+        let Some(universe) = named else {
+            let mut bundled = self.bundled.lock();
+            let copy = match &*bundled {
+                Some(copy) => copy.clone(),
+                None => Bundled::fresh(self.scratch.path()).map_err(failure)?.into(),
+            };
+            return Ok(Root::bundled(bundled.insert(copy).clone()));
+        };
         let substitute = self
             .substitute
             .as_ref()

@@ -1,5 +1,5 @@
 //! Deciding on the universe and the root.
-use super::Options;
+use super::{Options, bundled::Bundled};
 use crate::{
     options::say,
     paths::{installed_root, places},
@@ -13,6 +13,7 @@ use oldiron_unix::{Insistence, Recognition, recognise};
 use std::{
     io::Read,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 use tempfile::TempDir;
 
@@ -27,6 +28,7 @@ enum Directory {
     Medium(PathBuf, Unpacked),
     /// Enough for a program from the host that needs no files of its system.
     Empty(TempDir),
+    Bundled(Arc<Bundled>),
 }
 
 pub struct Root {
@@ -37,12 +39,36 @@ pub struct Root {
 
 impl Root {
     pub fn choose(options: &Options, variables: &Variables) -> anyhow::Result<Self> {
+        if options.bundled {
+            return Self::bundled_for(options);
+        }
         let named = options.named_universe(variables)?;
         let program = options.program();
         match options.named_root(variables) {
             Some(directory) => Self::given_for(directory, named, Some(program)),
-            None => Self::installed(named, program),
+            None => Self::installed(named, options),
         }
+    }
+
+    pub(super) fn bundled(copy: Arc<Bundled>) -> Self {
+        Self {
+            universe: Bundled::universe(),
+            insistence: Insistence::None,
+            directory: Directory::Bundled(copy),
+        }
+    }
+
+    /// A recording has the files that its replay will have.
+    fn bundled_for(options: &Options) -> anyhow::Result<Self> {
+        let copy = match options.emulator.transcripts.record {
+            Some(_) => Bundled::fresh(&std::env::temp_dir()),
+            None => Bundled::kept(),
+        };
+        Ok(Self::bundled(copy?.into()))
+    }
+
+    pub fn is_bundled(&self) -> bool {
+        matches!(self.directory, Directory::Bundled(_))
     }
 
     pub fn directory(&self) -> &Path {
@@ -50,6 +76,7 @@ impl Root {
             Directory::Chosen(path) => path,
             Directory::Medium(_, unpacked) => &unpacked.root,
             Directory::Empty(temporary) => temporary.path(),
+            Directory::Bundled(copy) => &copy.path,
         }
     }
 
@@ -108,7 +135,8 @@ impl Root {
         })
     }
 
-    fn installed(named: Option<&'static Universe>, program: &Path) -> anyhow::Result<Self> {
+    fn installed(named: Option<&'static Universe>, options: &Options) -> anyhow::Result<Self> {
+        let program = options.program();
         let recognition = examine(program);
         let universe = match (named, &recognition) {
             (Some(named), _) => named,
@@ -120,7 +148,13 @@ impl Root {
                 }
                 universe
             }
-            (None, None) => usual_universe()?,
+            (None, None) => match usual_universe()? {
+                Some(installed) => installed,
+                None if !has_magic_number(program) && Bundled::suffices(options) => {
+                    return Self::bundled_for(options);
+                }
+                None => default_universe(),
+            },
         };
         let directory = match root_of(universe) {
             Some(path) => Directory::Chosen(path),
@@ -165,12 +199,15 @@ fn default_universe() -> &'static Universe {
 }
 
 /// One installed root leaves no doubt. Of several, the default must be one.
-fn usual_universe() -> anyhow::Result<&'static Universe> {
+fn usual_universe() -> anyhow::Result<Option<&'static Universe>> {
     let installed = UNIVERSES.iter().filter(|each| root_of(each).is_some());
     match installed.collect::<Vec<_>>()[..] {
-        [only] => Ok(only),
-        ref all if all.is_empty() || all.contains(&default_universe()) => Ok(default_universe()),
-        _ => bail!("several roots are installed; name a universe with -u, or a root with --root"),
+        [] => Ok(None),
+        [only] => Ok(Some(only)),
+        ref all if all.contains(&default_universe()) => Ok(Some(default_universe())),
+        _ => bail!(
+            "several roots are installed; name a universe with -u, or a root with --root or --bundled"
+        ),
     }
 }
 

@@ -2,6 +2,7 @@
 //! or unpacked on the fly from one medium.
 
 mod assemble;
+mod bundled;
 pub mod command;
 mod download;
 mod finish;
@@ -14,6 +15,7 @@ mod unpacked;
 use std::io::Write;
 use std::path::PathBuf;
 
+pub use bundled::keep_current;
 pub use offer::offer_to_install;
 pub use unpacked::Unpacked;
 

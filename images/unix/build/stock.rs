@@ -1,12 +1,19 @@
 //! Turns `stock.txt`, and the files that it need not list, into one system's table of entries.
 use crate::sources::{self, Command, Program, files_under};
 use anyhow::{Context, Result, bail};
-use std::{collections::BTreeMap, fmt::Write, fs, path::Path};
+use std::{
+    collections::BTreeMap,
+    fmt::Write,
+    fs,
+    hash::{DefaultHasher, Hash, Hasher},
+    path::Path,
+};
 
 const TABLE: &str = "stock.txt";
 /// Directories of sources that are installed as they are, and where.
 const COPIED: [(&str, &str); 2] = [("etc", "/etc"), ("man", "/usr/man")];
 
+#[derive(Hash)]
 struct Row {
     kind: String,
     is_ours: bool,
@@ -111,6 +118,21 @@ impl Stock {
             rows.peek().is_none() || rows.any(|row| row.is_ours)
         });
         Ok(commands)
+    }
+
+    /// Of everything that goes into the system.
+    pub fn digest(&self, programs: &[Program]) -> Result<String> {
+        let mut hasher = DefaultHasher::new();
+        for row in self.rows.iter().filter(|row| row.is_ours) {
+            row.hash(&mut hasher);
+            if row.kind == "f" && !row.detail.is_empty() {
+                fs::read(&row.detail)?.hash(&mut hasher);
+            }
+        }
+        for Program { name, bytes } in programs {
+            (name, bytes).hash(&mut hasher);
+        }
+        Ok(format!("{:016x}", hasher.finish()))
     }
 
     /// Writes `SYSTEM.rs`, a slice in which a directory precedes what is in it, and a link follows

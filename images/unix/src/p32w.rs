@@ -1,7 +1,7 @@
 //! P32W Unix: the kernel, the stock files, and the boot card that holds them.
 use crate::{Content, Entry};
 use anyhow::{Result, ensure};
-use oldiron_media::{Device, Image, Kind, Node, Status, filesystem::p32w::NewDisk, p32fs};
+use oldiron_media::{Image, filesystem::p32w::NewDisk, p32fs};
 use oldiron_p32w_tools::{Executable, PAGE};
 use std::{fs::File, ops::RangeInclusive, path::Path};
 
@@ -45,29 +45,9 @@ pub fn write_card<'a>(
         now,
     };
     disk.write(file, |editor| {
-        files.into_iter().try_for_each(|entry| {
-            let status = |kind| Status {
-                uid: entry.uid,
-                gid: entry.gid,
-                ..Status::new(kind, entry.mode)
-            };
-            let device = |kind, major, minor| {
-                let device = Device { major, minor };
-                Node::empty(Status {
-                    device,
-                    ..status(kind)
-                })
-            };
-            let node = match entry.content {
-                Content::Link(old) => {
-                    return editor.add_link(old.as_bytes(), entry.path.as_bytes());
-                }
-                Content::Directory => Node::empty(status(Kind::Directory)),
-                Content::File(bytes) => Node::inline(status(Kind::Regular), bytes.into()),
-                Content::Block(major, minor) => device(Kind::Block, major, minor),
-                Content::Character(major, minor) => device(Kind::Character, major, minor),
-            };
-            editor.add(entry.path.as_bytes(), &node)
+        files.into_iter().try_for_each(|entry| match entry.content {
+            Content::Link(old) => editor.add_link(old.as_bytes(), entry.path.as_bytes()),
+            _ => editor.add(entry.path.as_bytes(), &entry.node()),
         })
     })
 }

@@ -75,6 +75,7 @@ pub struct Kernel {
     /// The system's era, while it keeps records of who is logged in.
     pub multi_user_era: Option<&'static Era>,
     pub has_lost_output: bool,
+    pub warns_of_line_ends: bool,
     pub closing: Option<Closing>,
     pub ending: Option<Ending>,
 }

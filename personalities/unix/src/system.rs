@@ -50,6 +50,8 @@ pub struct Config {
     pub frozen_date: Option<i64>,
     /// Internet sockets are the host's, not the emulator's own loopback.
     pub uses_host_network: bool,
+    /// Say so when a shell or a compiler reads CR LF or a byte order mark, which old ones take for text.
+    pub warns_of_line_ends: bool,
     pub first_pid: u16,
     /// The most instructions that all processes together may run.
     pub instruction_limit: Option<u64>,
@@ -95,6 +97,7 @@ impl Config {
             keeps_symbols: false,
             frozen_date: None,
             uses_host_network: false,
+            warns_of_line_ends: true,
             first_pid: 2,
             instruction_limit: None,
             trace_calls: false,
@@ -244,6 +247,7 @@ impl System {
             first: Pid::NONE,
             multi_user_era: None,
             has_lost_output: false,
+            warns_of_line_ends: config.warns_of_line_ends,
             closing: None,
             ending: None,
         };

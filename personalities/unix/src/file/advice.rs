@@ -14,7 +14,8 @@ const START: u64 = 64;
 impl Kernel {
     /// Looks over what `pid` has just read from `offset` in a stored file.
     pub(super) fn inspect_source(&mut self, pid: Pid, index: FileIndex, offset: u64, text: &[u8]) {
-        if offset >= START || !SOURCE_READERS.contains(&&*self.processes[pid].image.name) {
+        let is_reader = || SOURCE_READERS.contains(&&*self.processes[pid].image.name);
+        if offset >= START || !self.warns_of_line_ends || !is_reader() {
             return;
         }
         let mut lines = text.split_inclusive(|&byte| byte == b'\n').take(2);
