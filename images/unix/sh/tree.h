@@ -9,7 +9,7 @@ enum part_kind {
 	MALFORMED,    /* a ${...} that is an error only if it is reached */
 	PARAMETER,    /* from here on, `text` is a parameter's name */
 	LENGTH,       /* ${#name} */
-	DEFAULT,      /* ${name-operand}, and so on in the order of PARAMETER_OPERATORS */
+	DEFAULT,      /* ${name-operand}, and so on for = ? + # % ## and %% */
 	ASSIGN,
 	REQUIRE,
 	ALTERNATE,
@@ -18,8 +18,6 @@ enum part_kind {
 	LONG_PREFIX,
 	LONG_SUFFIX
 };
-
-#define PARAMETER_OPERATORS "-=?+#%"
 
 #define QUOTED 1
 #define WITH_COLON 2

@@ -13,6 +13,9 @@ struct builder {
 	char flags, is_delimiter;
 };
 
+/* In the order of enum part_kind. */
+static const char operators[] = "-=?+#%";
+
 struct tree *growing_tree;
 
 static void scan(struct builder *, int context, int flags);
@@ -105,7 +108,7 @@ static int scan_braced_name(int *operator)
 	if (!accept_char('#'))
 		return scan_name(1) ? PARAMETER : MALFORMED;
 	if (scan_name(1)) {
-		if (peek_char() == '}' || !is_one_of(*text_from(start), PARAMETER_OPERATORS))
+		if (peek_char() == '}' || !is_one_of(*text_from(start), operators))
 			return LENGTH;
 		*operator = *text_from(start);
 		cut_text(start);
@@ -124,13 +127,13 @@ static void scan_braces(struct builder *builder, int flags)
 	}
 	if (operator == 0) {
 		colon = accept_char(':') ? WITH_COLON : 0;
-		if (is_one_of(peek_char(), PARAMETER_OPERATORS))
+		if (is_one_of(peek_char(), operators))
 			operator = next_raw();
 	}
 	if (kind != PARAMETER || operator == 0)
 		kind = MALFORMED;
 	else
-		kind = DEFAULT + (int)(strchr(PARAMETER_OPERATORS, operator) - PARAMETER_OPERATORS);
+		kind = DEFAULT + (int)(strchr(operators, operator) - operators);
 	if (kind >= SHORT_PREFIX && colon)
 		kind = MALFORMED;
 	if (kind >= SHORT_PREFIX && accept_char(operator))
