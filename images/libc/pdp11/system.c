@@ -49,6 +49,14 @@ int uname(struct utsname *names)
 
 int pinfo(int slot, struct pinfo *process) { return __query(PROCESSES, slot, process, sizeof *process); }
 
+const char *ttylabel(int line)
+{
+	static char name[16];
+
+	sprintf(name, line == 0 ? "console" : major(line) == 0 ? "ttyS%d" : "ttyp%x", minor(line) - !major(line));
+	return name;
+}
+
 /* The root is the only filesystem that is looked at. */
 int ustat(int device, struct ustat *space)
 {

@@ -33,7 +33,7 @@ void die_about(const char *file);
 int finish(void); /* flushes stdout, complains if anything written was lost, gives exit_status */
 int confirm(const char *format, ...); /* asks on stderr; true if stdin's next line starts with y */
 
-/* Options: options.c. */
+/* Options: options.c and numbers.c. */
 
 extern char *option_value;
 extern char **operands; /* ended by NULL; valid once next_option has returned 0 */
@@ -78,7 +78,7 @@ void string_add(struct string *, const char *text);
 void string_add_words(struct string *, char **words); /* with spaces between */
 void string_free(struct string *);
 
-/* Input and output: streams.c. */
+/* Input and output: streams.c and write_all.c. */
 
 /* Replaces `line` and drops the newline. 0 at the end, else LINE_ENDED or LINE_UNENDED. */
 int read_line(FILE *, struct string *line);

@@ -1,7 +1,6 @@
 /* The command line. */
 #include "command.h"
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,22 +117,4 @@ int next_option(const char *letters, const char *long_names)
 		operands[operand_count++] = *unread++;
 	operands[operand_count] = NULL;
 	return 0;
-}
-
-int parse_number(const char *text, int base, long *value)
-{
-	char *end;
-
-	errno = 0;
-	*value = strtol(text, &end, base);
-	return end != text && *end == '\0' && errno == 0;
-}
-
-long number_or_die(const char *text, long least, long most)
-{
-	long value;
-
-	if (!parse_number(text, 10, &value) || value < least || value > most)
-		die("%s: not a number from %ld to %ld", text, least, most);
-	return value;
 }

@@ -1,4 +1,4 @@
-/* Reading operands, and writing without loss. */
+/* Reading operands. */
 #include "command.h"
 #include <errno.h>
 #include <string.h>
@@ -66,23 +66,4 @@ void for_each_input(char **names, void (*reader)(FILE *, const char *))
 			close_input(file, *names);
 		}
 	}
-}
-
-int write_all(int fd, const void *bytes, size_t length)
-{
-	const char *next = bytes;
-
-	while (length > 0) {
-		ssize_t written = write(fd, next, length);
-
-		if (written == -1 && errno == EINTR)
-			continue;
-		if (written == 0)
-			errno = ENOSPC;
-		if (written == 0 || written == -1)
-			return 0;
-		next += (size_t)written;
-		length -= (size_t)written;
-	}
-	return 1;
 }

@@ -60,14 +60,15 @@ void remember_line(const char *line)
 void load_history(void)
 {
 	const char *path = variable("HISTFILE");
-	int fd = path != NULL ? open(path, O_RDONLY) : -1, is_cut;
+	int fd = path != NULL ? open(path, O_RDONLY) : -1, is_file, is_cut;
 	size_t start = text_length;
 
 	if (fd < 0)
 		return;
+	is_file = is_regular_file(fd);
 	is_cut = lseek(fd, 0L, SEEK_END) > (off_t)MOST_BYTES;
 	lseek(fd, is_cut ? -(off_t)MOST_BYTES : 0, is_cut ? SEEK_END : SEEK_SET);
-	for (; is_regular_file(fd) && add_line_from(fd, 1) > 0; is_cut = 0) {
+	for (; is_file && add_line_from(fd, 1) > 0; is_cut = 0) {
 		char *line = text_from(start);
 
 		line[strcspn(line, "\r\n")] = '\0';

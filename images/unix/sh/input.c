@@ -71,11 +71,12 @@ void read_from_string(const char *string)
 	input_line = line_number != 0 ? line_number : 1;
 }
 
+/* Some kernels call a pipe a regular file. */
 int is_regular_file(int fd)
 {
 	struct stat status;
 
-	return fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+	return fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && lseek(fd, 0L, SEEK_CUR) >= 0;
 }
 
 void read_from_descriptor(int fd)

@@ -8,8 +8,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#define FIRST_PSEUDO_TERMINAL 5
-
 enum field { USER, UID, PID, PPID, STATE, SIZE, TERMINAL, TIME, COMMAND, FIELD_COUNT };
 
 static const struct {
@@ -36,7 +34,6 @@ static const char *text_of(enum field field, const struct pinfo *process)
 {
 	static char text[40];
 	long seconds = process->pi_ticks / CLOCKS_PER_SEC;
-	int tty = process->pi_tty, is_pseudo = tty >= FIRST_PSEUDO_TERMINAL;
 
 	switch (field) {
 	case USER: return user_name(process->pi_uid);
@@ -45,7 +42,7 @@ static const char *text_of(enum field field, const struct pinfo *process)
 	case PPID: sprintf(text, "%d", (int)process->pi_ppid); break;
 	case STATE: sprintf(text, "%c", "-ISRRZT"[process->pi_state]); break;
 	case SIZE: sprintf(text, "%ld", ((long)process->pi_size + 1023) / 1024); break;
-	case TERMINAL: sprintf(text, tty < 0 ? "?" : is_pseudo ? "ttyp%d" : "tty%d", tty - is_pseudo * FIRST_PSEUDO_TERMINAL); break;
+	case TERMINAL: return process->pi_tty < 0 ? "?" : ttylabel(process->pi_tty);
 	case TIME: sprintf(text, "%02ld:%02ld:%02ld", seconds / 3600, seconds / 60 % 60, seconds % 60); break;
 	default: sprintf(text, "%.16s%s", process->pi_name, process->pi_state == P_ZOMBIE ? " <defunct>" : "");
 	}

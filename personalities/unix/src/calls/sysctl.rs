@@ -36,7 +36,9 @@ fn describe(context: &Context, process: &Process) -> Record {
         State::Stopped => 6,
     };
     let line = process.own.terminal.map(|id| &context.kernel.lines[id.0]);
-    let terminal = line.map_or(u16::MAX, |line| line.device.minor.into());
+    let terminal = line.map_or(u16::MAX, |line| {
+        u16::from_be_bytes([line.device.major, line.device.minor])
+    });
     let user = process.credentials().user.real;
     let clicks: u32 = process.image.clicks().map(u32::from).iter().sum();
     let ticks = process.usage.time().div_duration_f64(TICK) as u32;

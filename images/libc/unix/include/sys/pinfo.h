@@ -19,7 +19,7 @@ struct pinfo {
 	pid_t pi_ppid;
 	int pi_state;
 	int pi_uid;	  /* real */
-	int pi_tty;	  /* minor number, or -1 */
+	int pi_tty;	  /* on P32W its minor number; or -1 */
 	unsigned long pi_size; /* in bytes: the break, and the stack */
 	clock_t pi_ticks;
 	char pi_name[16];
@@ -28,5 +28,8 @@ struct pinfo {
 
 /* Describes one of the NPROC slots. */
 int pinfo(int, struct pinfo *);
+
+/* The name in /dev of a `pi_tty`, good until the next call. */
+const char *ttylabel(int);
 
 #endif
