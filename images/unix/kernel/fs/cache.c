@@ -11,6 +11,7 @@ static struct buffer *buckets[BUCKETS];
 static struct buffer *first_changed[RANKS], *last_changed[RANKS];
 static bool any_changed;
 static int write_error;
+static uint failed_drives; // a bit for each
 
 void start_cache(void)
 {
@@ -36,24 +37,30 @@ void mark_changed(struct buffer *buffer, enum rank rank)
 	any_changed = true;
 }
 
+bool has_lost_writes(int drive) { return failed_drives >> drive & 1; }
+
+static void note_failure(struct buffer *buffer)
+{
+	if (!has_lost_writes(buffer->drive))
+		print("drive %d: cannot write sector %d; changes are being lost\n", buffer->drive, buffer->sector);
+	failed_drives |= 1 << buffer->drive;
+	write_error = -EIO;
+}
+
 void write_changed(void)
 {
-	int failures = 0;
-
 	if (!any_changed)
 		return;
 	for (int rank = RANK_DATA; rank < RANKS; rank++) {
 		for (struct buffer *b = first_changed[rank]; b != NULL; b = b->next_changed) {
-			if (transfer_block(b->drive, b->sector, b->data, true) < 0 && failures++ == 0)
-				print("drive %d: cannot write sector %d\n", b->drive, b->sector);
+			if (transfer_block(b->drive, b->sector, b->data, true) < 0)
+				note_failure(b);
 			b->rank = CLEAN;
 			serve_interrupts(false);
 		}
 		first_changed[rank] = NULL;
 	}
 	any_changed = false;
-	if (failures != 0)
-		write_error = -EIO;
 }
 
 // Whether any write has failed since this was last asked.

@@ -109,6 +109,7 @@ struct buffer *read_block(struct filesystem *, uint block), *new_block(struct fi
 void mark_changed(struct buffer *, enum rank);
 void write_changed(void);
 int take_write_error(void);
+bool has_lost_writes(int drive);
 
 // commit.c
 extern uint last_commit;

@@ -96,7 +96,7 @@ static int attach(struct filesystem *fs, dev_t device)
 // One that was mounted unclean stays so until fsck has had its chance.
 static void detach(struct filesystem *fs)
 {
-	write_clean_mark(fs, fs->shape.clean || fs->examined);
+	write_clean_mark(fs, (fs->shape.clean || fs->examined) && !has_lost_writes(fs->volume.drive));
 	release_buffer(fs->super_buffer);
 	fs->root = NULL;
 }

@@ -65,6 +65,18 @@ static int open_simple(struct file *file, uint minor)
 	return 0;
 }
 
+// A privileged program that found 0, 1 or 2 closed would open some file there, and then write its
+// messages into that.
+int fill_standard_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (file_of(fd) == NULL) {
+			TRY(new_descriptor(O_RDWR));
+			open_simple(file_of(fd), NULL_MINOR);
+		}
+	return 0;
+}
+
 // A disk is seen through the cache, so it always agrees with the filesystem on it.
 
 static uint disk_size(struct file *file) { return MIN(file->volume.sectors, LARGEST_OFFSET / SECTOR_SIZE) * SECTOR_SIZE; }

@@ -44,7 +44,7 @@ int new_descriptor(int flags);
 void close_descriptor(int fd);
 
 // devices.c
-int open_device(struct file *);
+int open_device(struct file *), fill_standard_descriptors(void);
 
 // pipe.c
 void start_pipes(void);

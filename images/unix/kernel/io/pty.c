@@ -2,6 +2,8 @@
 #include "file.h"
 #include "tty.h"
 
+#define BURST 1024 // bytes typed without giving others a turn
+
 // Whoever waits on each master, for either direction.
 static struct queue masters[PTYS];
 
@@ -43,10 +45,16 @@ static int write_master(struct file *file, struct io *io)
 			TRY(wait_on(file, MASTERS_OF(tty)));
 		if (!accepts_input(tty))
 			return -EIO;
-		for (uchar c; io->left != 0 && accepts_input(tty); receive(tty, c))
+		for (int count = MIN(io->left, BURST); count > 0 && accepts_input(tty); count--) {
+			uchar c;
+
 			io_fetch(io, &c, 1);
+			receive(tty, c);
+		}
 		announce(&tty->readers);
 		notify_master(tty);
+		if (io->left != 0)
+			TRY(take_breath());
 	}
 	return 0;
 }

@@ -80,10 +80,8 @@ static int write_terminal(struct file *file, struct io *io)
 				put_output(tty, piece[i]);
 		}
 		tty->notify(tty);
-		serve_interrupts(false);
-		// A UART may be so quick that the writer never sleeps, and ^C must still stop it.
-		if (io->left != 0 && current->pending_signals != 0)
-			return -EINTR;
+		if (io->left != 0)
+			TRY(take_breath());
 	}
 	return 0;
 }

@@ -76,6 +76,7 @@ void halt(int status), restart(void);
 
 // trap.c
 void serve_interrupts(bool in_user_mode);
+int take_breath(void);
 
 // calendar.c
 time_t read_calendar(void);

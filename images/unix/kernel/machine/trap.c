@@ -39,7 +39,7 @@ static void fault(struct frame *frame, uint cause)
 }
 
 // The work that has to wait until nothing else in the kernel is half done.
-void before_returning(void)
+static void do_chores(void)
 {
 	if (power_button_pressed)
 		shut_down(0);
@@ -47,6 +47,19 @@ void before_returning(void)
 		commit();
 	if (should_yield)
 		yield();
+}
+
+// For a long call that need never sleep, at a place where it could. Fails as sleep_in does.
+int take_breath(void)
+{
+	serve_interrupts(false);
+	do_chores();
+	return current->pending_signals == 0 ? 0 : -EINTR;
+}
+
+void before_returning(void)
+{
+	do_chores();
 	if (current->pending_signals != 0)
 		act_on_signals();
 }

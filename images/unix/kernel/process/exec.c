@@ -1,5 +1,5 @@
 // Replacing a process's program. The new space is complete before the old one is given up.
-#include "../fs/fs.h"
+#include "../io/file.h"
 
 #define MOST_STRING_BYTES 4096
 #define LONGEST_VECTOR 249
@@ -83,6 +83,8 @@ static int run(struct place *place)
 	// Tracing a program is a way of reading it.
 	if (current->traced)
 		TRY(check_access(place->inode, R_OK));
+	if (place->inode->stored.mode & (S_ISUID | S_ISGID))
+		TRY(fill_standard_descriptors());
 	TRY(map_program(place->inode, &space, &entry));
 	int sp = build_stack(&space);
 	if (sp < 0) {
@@ -102,8 +104,6 @@ static int run(struct place *place)
 
 static int gather_and_run(struct place *place, user_address arguments, user_address environment)
 {
-	if (place->inode == NULL)
-		return -ENOENT;
 	start.string_bytes = 0;
 	start.word_count = 1;
 	TRY(start.words[0] = gather(arguments));

@@ -100,6 +100,8 @@ static int oblige(const char *errand, int argc, char **argv)
 		return geteuid();
 	if (strcmp(errand, "egid") == 0)
 		return getegid();
+	if (strcmp(errand, "open") == 0)
+		return open("/", O_RDONLY);
 	if (strcmp(errand, "count") == 0)
 		return argc;
 	if (strcmp(errand, "handler") == 0)

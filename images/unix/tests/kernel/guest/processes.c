@@ -113,6 +113,7 @@ static void identities(void)
 		FAILS(stime((time_t *)&variable), EPERM);
 		CHILD_ENDS(EXITED(7), execl("p", "p", "euid", NULL));
 		CHILD_ENDS(EXITED(8), execl("p", "p", "egid", NULL));
+		CHILD_ENDS(EXITED(3), close(0); close(2); execl("p", "p", "open", NULL));
 		CHILD_ENDS(EXITED(0), execl("p", "p", "access", "secret", NULL)));
 }
 
