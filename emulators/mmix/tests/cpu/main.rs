@@ -1,0 +1,3 @@
+mod generate;
+mod tiers;
+mod values;
