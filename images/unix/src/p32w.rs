@@ -26,7 +26,7 @@ fn flat_kernel() -> Result<Vec<u8>> {
     Ok(flat)
 }
 
-/// Makes an empty file a boot card, with the kernel and `files`, all dated `now`.
+/// Makes an empty file, open for reading and writing, a boot card with the kernel and `files`, all dated `now`.
 pub fn write_card<'a>(
     file: &File,
     mebibytes: u32,

@@ -14,7 +14,8 @@ static int read_entries(struct inode *directory, uint offset, struct buffer **bu
 	return MIN(directory->stored.size - offset, BLOCK_SIZE) / sizeof(struct entry);
 }
 
-static bool same_after_first_word(const union name *a, const union name *b)
+// The first words have been compared already.
+static bool same_rest(const union name *a, const union name *b)
 {
 	for (uint i = 1; i < COUNT(a->words); i++)
 		if (a->words[i] != b->words[i])
@@ -39,7 +40,7 @@ int search_directory(struct place *place)
 		for (struct entry *entry = first; entry < end; entry++) {
 			if (entry->inode == 0) {
 				place->offset = MIN(place->offset, offset + (entry - first) * sizeof *entry);
-			} else if (entry->name.words[0] == first_word && same_after_first_word(&entry->name, &place->name)) {
+			} else if (entry->name.words[0] == first_word && same_rest(&entry->name, &place->name)) {
 				place->offset = offset + (entry - first) * sizeof *entry;
 				return entry->inode < place->directory->fs->shape.inodes ? (int)entry->inode : -EIO;
 			}

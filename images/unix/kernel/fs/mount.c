@@ -198,7 +198,11 @@ int sys_ustat(uint device, user_address result)
 	if (commit_would_free())
 		commit();
 	struct ustat figures = {
-		fs->shape.blocks, SUPER(fs)->free_blocks, fs->shape.inodes, SUPER(fs)->free_inodes, fs->shape.clean != 0,
+		.f_blocks = fs->shape.blocks,
+		.f_tfree = SUPER(fs)->free_blocks,
+		.f_inodes = fs->shape.inodes,
+		.f_tinode = SUPER(fs)->free_inodes,
+		.f_clean = fs->shape.clean != 0,
 	};
 	return copy_out(result, &figures, sizeof figures);
 }

@@ -30,8 +30,6 @@ static int look_up(struct place *place)
 {
 	struct filesystem *fs = place->directory->fs;
 
-	if (!IS_DIRECTORY(place->directory))
-		return -ENOTDIR;
 	TRY(check_access(place->directory, X_OK));
 	if (place->directory->stored.links == 0)
 		return -ENOENT;
@@ -69,8 +67,10 @@ static int walk(const char *path, struct place *place)
 		}
 		TRY(look_up(place));
 		place->ends_in_slash = *path == '/';
+		if (place->ends_in_slash && place->inode != NULL && !IS_DIRECTORY(place->inode))
+			return -ENOTDIR;
 		if (*(path = skip_slashes(path)) == '\0')
-			return place->ends_in_slash && place->inode != NULL && !IS_DIRECTORY(place->inode) ? -ENOTDIR : 0;
+			return 0;
 		if (place->inode == NULL)
 			return -ENOENT;
 		release_inode(place->directory);

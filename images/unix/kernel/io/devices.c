@@ -79,7 +79,10 @@ int fill_standard_descriptors(void)
 
 // A disk is seen through the cache, so it always agrees with the filesystem on it.
 
-static uint disk_size(struct file *file) { return MIN(file->volume.sectors, LARGEST_OFFSET / SECTOR_SIZE) * SECTOR_SIZE; }
+static uint disk_size(struct file *file)
+{
+	return MIN(file->volume.sectors, LARGEST_OFFSET / SECTOR_SIZE) * SECTOR_SIZE;
+}
 
 static int move_disk(struct file *file, struct io *io, bool writing)
 {
@@ -90,7 +93,8 @@ static int move_disk(struct file *file, struct io *io, bool writing)
 	for (uint at = file->offset, part; io->left != 0; at += part) {
 		if (at >= size)
 			return writing ? -ENOSPC : 0;
-		struct buffer *buffer = read_sectors(file->volume.drive, file->volume.first_sector + at / BLOCK_SIZE * BLOCK_SECTORS);
+		uint sector = file->volume.first_sector + at / BLOCK_SIZE * BLOCK_SECTORS;
+		struct buffer *buffer = read_sectors(file->volume.drive, sector);
 		if (buffer == NULL)
 			return -EIO;
 		part = MIN(MIN(io->left, size - at), BLOCK_SIZE - at % BLOCK_SIZE);

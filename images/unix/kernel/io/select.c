@@ -26,7 +26,13 @@ void announce(struct queue *queue)
 		wake_all(&selectors);
 }
 
-// Returns the number that are ready. No file has exceptions.
+// No file has exceptions.
+static bool is_ready(struct file *file, int set)
+{
+	return set != EXCEPTIONS && (file->kind->is_ready == NULL || file->kind->is_ready(file, set == WRITING));
+}
+
+// Returns the number that are ready.
 static int poll(const uint *wanted, uint *ready)
 {
 	int count = 0;
@@ -40,7 +46,7 @@ static int poll(const uint *wanted, uint *ready)
 				continue;
 			if (file == NULL)
 				return -EBADF;
-			if (set != EXCEPTIONS && (file->kind->is_ready == NULL || file->kind->is_ready(file, set == WRITING))) {
+			if (is_ready(file, set)) {
 				ready[set] |= 1U << fd;
 				count++;
 			}
@@ -57,10 +63,8 @@ static int set_deadline(user_address timeout)
 	TRY(copy_in(&limit, timeout, sizeof limit));
 	if (limit.tv_sec < 0 || limit.tv_usec < 0)
 		return -EINVAL;
-	if (limit.tv_sec == 0 && limit.tv_usec == 0)
-		current->deadline = ticks;
-	else
-		current->deadline = timer_after(limit.tv_sec, (limit.tv_usec + TICK_MICROSECONDS - 1U) / TICK_MICROSECONDS + 1);
+	uint more_ticks = (limit.tv_usec + (TICK_MICROSECONDS - 1U)) / TICK_MICROSECONDS;
+	current->deadline = limit.tv_sec == 0 && more_ticks == 0 ? ticks : timer_after(limit.tv_sec, more_ticks + 1);
 	return 0;
 }
 

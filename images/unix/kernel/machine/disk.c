@@ -99,8 +99,9 @@ int transfer_block(int drive, uint sector, void *data, bool writing)
 {
 	if (sector >= sizes[drive])
 		return -EIO;
+	uint count = MIN(sizes[drive] - sector, BLOCK_SECTORS);
 	if (drive != RAM_DRIVE)
-		return run_command(drive, writing ? WRITE : READ, sector, MIN(sizes[drive] - sector, BLOCK_SECTORS), data);
+		return run_command(drive, writing ? WRITE : READ, sector, count, data);
 
 	uchar *stored = ram_disk[sector / PAGE_SECTORS] + sector % PAGE_SECTORS * SECTOR_SIZE;
 	memcpy(writing ? stored : data, writing ? data : stored, BLOCK_SIZE);

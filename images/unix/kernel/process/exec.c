@@ -23,11 +23,12 @@ static int gather(user_address vector)
 		TRY(copy_in(&string, vector, sizeof string));
 		if (string == 0)
 			break;
-		int size = copy_string_in(start.strings + start.string_bytes, string, MOST_STRING_BYTES - start.string_bytes);
+		uint used = start.string_bytes;
+		int size = copy_string_in(start.strings + used, string, MOST_STRING_BYTES - used);
 		if (size == -ENAMETOOLONG || count++ == LONGEST_VECTOR)
 			return -E2BIG;
 		TRY(size);
-		start.words[start.word_count++] = start.string_bytes + 1;
+		start.words[start.word_count++] = used + 1;
 		start.string_bytes += size;
 	}
 	start.words[start.word_count++] = 0;
@@ -75,8 +76,6 @@ static int run(struct place *place)
 	struct space space;
 	user_address entry;
 
-	if (place->inode == NULL)
-		return -ENOENT;
 	if (!S_ISREG(place->inode->stored.mode))
 		return -EACCES;
 	TRY(check_access(place->inode, X_OK));
@@ -116,7 +115,7 @@ int sys_execve(user_address path, user_address arguments, user_address environme
 	struct place place;
 
 	TRY(find_place(path, &place));
-	return leave_place(&place, gather_and_run(&place, arguments, environment));
+	return leave_place(&place, place.inode == NULL ? -ENOENT : gather_and_run(&place, arguments, environment));
 }
 
 int exec_init(const char *path)
@@ -127,5 +126,5 @@ int exec_init(const char *path)
 	start.words[0] = start.words[1] = 1;
 	start.word_count = 4;
 	TRY(walk_path(path, &place));
-	return leave_place(&place, run(&place));
+	return leave_place(&place, place.inode == NULL ? -ENOENT : run(&place));
 }

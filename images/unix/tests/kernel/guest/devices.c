@@ -72,7 +72,10 @@ static void mounting(void)
 	FAILS(rmdir("/mnt"), EBUSY);
 	OK(mkdir("/mnt/d", 0755));
 	copy(SELF, "/mnt/d/p", 0755);
-	CHILD_ENDS(0, chdir("/mnt/d"); OK(strcmp(getcwd(here, sizeof here), "/mnt/d")); FAILS(umount("/dev/hdd"), EBUSY));
+	CHILD_ENDS(0,
+		chdir("/mnt/d");
+		OK(strcmp(getcwd(here, sizeof here), "/mnt/d"));
+		FAILS(umount("/dev/hdd"), EBUSY));
 	CHILD_ENDS(EXITED(101), execl("/mnt/d/p", "p", NULL));
 	IS(word_at("/dev/rhdd", 24), 0);
 	OK(umount("/dev/hdd"));
@@ -94,6 +97,14 @@ static void visit(const char *path)
 	close(fd);
 }
 
+// In the superblock, the first three inodes, or the first two directories.
+static int telling_word(void)
+{
+	if (rand() % 3 == 0)
+		return rand() % 9;
+	return rand() % 4 != 0 ? 256 + 16 + rand() % 48 : 256 * (10 + rand() % 2) + rand() % 24;
+}
+
 // The RAM disk gets a copy of the drive's start, with a few words spoilt, again and again.
 static void damaged_filesystems(void)
 {
@@ -106,11 +117,8 @@ static void damaged_filesystems(void)
 		read(drive, image, sizeof image);
 		close(drive);
 		image[1] = 256;
-		for (int i = 0; i < 3; i++) {
-			int word = rand() % 3 == 0 ? rand() % 9 : rand() % 4 != 0 ? 256 + 16 + rand() % 48 : 256 * (10 + rand() % 2) + rand() % 24;
-
-			image[word] = rand() % 2 ? rand() % 20 : rand() * 131075L;
-		}
+		for (int i = 0; i < 3; i++)
+			image[telling_word()] = rand() % 2 ? rand() % 20 : rand() * 131075L;
 		lseek(ram, 0, SEEK_SET);
 		write(ram, image, sizeof image);
 		if (mount("/dev/ram", "/mnt", 0) < 0)

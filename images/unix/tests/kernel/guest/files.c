@@ -158,7 +158,10 @@ static void writes_to_a_pipe_stay_whole(void)
 
 	pipe(ends);
 	for (int letter = 'a'; letter <= 'c'; letter++)
-		SPAWN(writer, memset(record, letter, sizeof record); for (int i = 0; i < 5; i++) write(4, record, sizeof record))
+		SPAWN(writer,
+			memset(record, letter, sizeof record);
+			for (int i = 0; i < 5; i++)
+				write(4, record, sizeof record))
 	close(4);
 	for (; read(3, record, 1) == 1; last = *record)
 		TRUE(total++ % sizeof record == 0 || *record == last);

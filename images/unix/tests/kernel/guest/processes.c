@@ -204,7 +204,8 @@ static void descriptions(void)
 	TRUE(sizeof names == 160 && sizeof p == 68 && sizeof(struct sysinfo) == 40 && sizeof(struct stat) == 36);
 	nap(1);
 	OK(pinfo(0, &p));
-	TRUE(p.pi_pid == 1 && p.pi_ppid == 0 && p.pi_state == P_ASLEEP && p.pi_tty == 0 && strcmp(p.pi_name, "init") == 0);
+	TRUE(p.pi_pid == 1 && p.pi_ppid == 0 && p.pi_state == P_ASLEEP && p.pi_tty == 0);
+	OK(strcmp(p.pi_name, "init"));
 	TRUE(p.pi_paging.refills > 0 && p.pi_paging.copies > 0 && p.pi_child_paging.copies > 400);
 	p.pi_paging.refills = 0;
 	OK(syscall(SYS_pinfo, 1, &p, 0));

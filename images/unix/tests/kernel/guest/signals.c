@@ -27,7 +27,10 @@ static void dispositions(void)
 	CHILD_ENDS(EXITED(1), execl(SELF, "", "handler", "2", NULL));
 	CHILD_ENDS(EXITED(0), execl(SELF, "", "handler", "1", NULL));
 	// Without the C library's mark on the trampoline, a handler is good for one signal.
-	CHILD_ENDS(SIGHUP, syscall(SYS_signal, SIGHUP, note, __trampoline); raise(SIGHUP); IS(caught, 10101); raise(SIGHUP));
+	syscall(SYS_signal, SIGHUP, note, __trampoline);
+	OK(raise(SIGHUP));
+	IS(caught, 10101);
+	CHILD_ENDS(SIGHUP, raise(SIGHUP));
 }
 
 static void sending(void)

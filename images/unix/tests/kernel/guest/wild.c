@@ -53,8 +53,9 @@ static long wild_pointer(void)
 static long argument(char kind)
 {
 	static const char *const paths[] = {
-		"a", "b", "d", "d/a", "d/d", "d/..", ".", "..", "/", SELF, "/secret", "/dev/mem", "/dev/disk", "/dev/rdisk",
-		"/dev/null", "/dev/tty", "/dev/ptyp0", "/dev/ttyp0", "/dev/ptyp1", "/dev/ttyp1", "/dev/ram",
+		"a", "b", "d", "d/a", "d/d", "d/..", ".", "..", "/", SELF, "/secret", "/dev/mem", "/dev/disk",
+		"/dev/rdisk", "/dev/ram", "/dev/null", "/dev/tty", "/dev/ptyp0", "/dev/ttyp0", "/dev/ptyp1",
+		"/dev/ttyp1",
 	};
 	static const long numbers[] = {-100, -1, 64, 0101, 0102, 0777, 01102, 1024, 3000, PAGE, 70000, 0x7FFFFFFF};
 
@@ -74,11 +75,13 @@ static long argument(char kind)
 static void random_call(void)
 {
 	static const struct { int number; const char kinds[5]; } rows[] = {
-		{SYS_read, "fpnn"},  {SYS_read, "fpnn"},   {SYS_write, "fpnn"},	 {SYS_write, "fpnn"},	{SYS_open, "snnn"},
-		{SYS_open, "sfnn"},  {SYS_close, "fnnn"},  {SYS_lseek, "fnfn"},	 {SYS_ioctl, "ffpn"},	{SYS_pipe, "pnnn"},
-		{SYS_stat, "spnn"},  {SYS_fstat, "fpnn"},  {SYS_link, "ssnn"},	 {SYS_unlink, "snnn"},	{SYS_mkdir, "snnn"},
-		{SYS_rmdir, "snnn"}, {SYS_rename, "ssnn"}, {SYS_movedir, "ssnn"}, {SYS_sbrk, "nnnn"},	{SYS_pinfo, "fpnn"},
-		{SYS_dup2, "ffnn"},  {SYS_fcntl, "ffnn"},  {SYS_select, "pppp"},	 {SYS_ptrace, "ffpp"},	{SYS_ustat, "fpnn"},
+		{SYS_read, "fpnn"}, {SYS_read, "fpnn"}, {SYS_write, "fpnn"}, {SYS_write, "fpnn"},
+		{SYS_open, "snnn"}, {SYS_open, "sfnn"}, {SYS_close, "fnnn"}, {SYS_lseek, "fnfn"},
+		{SYS_ioctl, "ffpn"}, {SYS_pipe, "pnnn"}, {SYS_stat, "spnn"}, {SYS_fstat, "fpnn"},
+		{SYS_link, "ssnn"}, {SYS_unlink, "snnn"}, {SYS_mkdir, "snnn"}, {SYS_rmdir, "snnn"},
+		{SYS_rename, "ssnn"}, {SYS_movedir, "ssnn"}, {SYS_sbrk, "nnnn"}, {SYS_pinfo, "fpnn"},
+		{SYS_dup2, "ffnn"}, {SYS_fcntl, "ffnn"}, {SYS_select, "pppp"}, {SYS_ptrace, "ffpp"},
+		{SYS_ustat, "fpnn"},
 	};
 	int row = random_word() % (sizeof rows / sizeof *rows), number = rows[row].number;
 	const char *kinds = rows[row].kinds;
