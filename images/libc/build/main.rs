@@ -1,4 +1,5 @@
 //! Compiles the library for each machine, and writes the `Bundle`s that embed the results.
+mod mmix;
 mod p32w;
 mod pdp11;
 mod sources;
@@ -30,9 +31,10 @@ fn write_bundle(machine: &str, headers: &Files, files: &Files) -> Result<()> {
 type Build = fn(&Sources) -> Result<Files>;
 
 /// Each machine, with its layers.
-const MACHINES: [(&str, &[&str], Build); 2] = [
+const MACHINES: [(&str, &[&str], Build); 3] = [
     ("pdp11", &["iso", "unix", "pdp11"], pdp11::build),
-    ("p32w", &["iso", "ieee", "unix", "p32w"], p32w::build),
+    ("p32w", &["iso", "wide", "unix", "p32w"], p32w::build),
+    ("mmix", &["iso", "wide", "mmix"], mmix::build),
 ];
 
 fn main() -> Result<()> {

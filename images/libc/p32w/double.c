@@ -2,7 +2,7 @@
  * IEEE 754 doubles in software, rounding to the nearest and ties to even. Each is handled as its 64
  * bits, which a call passes just as it does a double.
  */
-#include "wide.h"
+#include "words.h"
 
 #define SIGN 0x80000000U
 #define BIAS 1023

@@ -22,3 +22,6 @@ pub static PDP11: Bundle = include!(concat!(env!("OUT_DIR"), "/pdp11.rs"));
 /// It has `crt0.o`, `bare.o` in its place for a program that is the ROM, `libc.a`, an empty `libm.a`,
 /// and `nofloat.o` for programs that do not name `__printf_fp`.
 pub static P32W: Bundle = include!(concat!(env!("OUT_DIR"), "/p32w.rs"));
+
+/// It has `libc.a`, where the linker also finds `Main`, and an empty `libm.a`.
+pub static MMIX: Bundle = include!(concat!(env!("OUT_DIR"), "/mmix.rs"));

@@ -22,7 +22,7 @@ pub struct Global {
     position: Position,
     pub symbol: SymbolId,
     pub ty: Type,
-    progress: Progress,
+    pub progress: Progress,
     /// Every declaration says `inline` and none `extern`, so another file has the real definition.
     is_only_inline: bool,
 }
@@ -40,6 +40,8 @@ pub struct Globals {
     pub module: Module,
     /// They follow the variables, which old programs expect to be adjacent.
     pub literals: Vec<Data>,
+    /// The symbols of built-in functions, which the file need not have declared.
+    pub builtins: FxHashMap<&'static str, SymbolId>,
     list: Vec<Global>,
     index: FxHashMap<Name, usize>,
 }

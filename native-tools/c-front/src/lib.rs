@@ -6,6 +6,7 @@
 mod declare;
 mod express;
 mod globals;
+mod gnu;
 mod leftover;
 mod lower;
 mod parser;
@@ -30,12 +31,15 @@ pub struct Dialect {
     pub short_identifiers: bool,
     /// A constant without a suffix is an `int`, however large.
     pub short_constants: bool,
+    /// The library's commonest functions are called rightly without a prototype.
+    pub knows_library: bool,
     /// How many characters of a name the object format keeps, if not all.
     pub symbol_length: Option<usize>,
 }
 
 /// Gives `None` if there were errors, which are added to the unit's diagnostics.
 pub fn translate(unit: &mut Unit, layout: &Layout, dialect: Dialect) -> Option<Module> {
+    gnu::normalise(unit);
     let module = parser::Parser::new(unit, layout, dialect).translation_unit();
     (!unit.diagnostics.has_errors()).then_some(module)
 }

@@ -116,6 +116,11 @@ impl Lowering<'_, '_> {
             Node::Call(index) => self.call(index, typed.ty),
             Node::Fill(index) => self.fill(index),
             Node::VarArgs => self.builder.var_args(),
+            Node::Statements(first, last, value) => {
+                self.builder.jump(first);
+                self.builder.resume(last);
+                self.value(value)
+            }
         }
     }
 

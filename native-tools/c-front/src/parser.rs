@@ -18,8 +18,10 @@ pub type Parsed<T> = Result<T, Fatal>;
 
 pub struct Parser<'a> {
     tokens: &'a [Token],
-    at: usize,
-    depth: usize,
+    pub at: usize,
+    pub depth: usize,
+    /// How many lists of parameters are being read.
+    pub open_prototypes: usize,
     /// A limit has been passed, and the rest of the file is not looked at.
     has_given_up: bool,
     pub names: &'a Names,
@@ -31,6 +33,7 @@ pub struct Parser<'a> {
     pub ordinary: Scopes<Meaning>,
     /// Indices of records.
     pub tags: Scopes<usize>,
+    pub enumerations: Scopes<Type>,
     /// In old C a member can be applied to anything. `None` if it has several meanings.
     pub any_member: FxHashMap<Name, Option<Member>>,
     /// The long names, by their significant characters.
@@ -52,6 +55,7 @@ impl<'a> Parser<'a> {
             tokens: &unit.tokens,
             at: 0,
             depth: 0,
+            open_prototypes: 0,
             has_given_up: false,
             names,
             diagnostics: &mut unit.diagnostics,
@@ -61,6 +65,7 @@ impl<'a> Parser<'a> {
             tree: Tree::default(),
             ordinary: Scopes::new(names.all().len()),
             tags: Scopes::new(names.all().len()),
+            enumerations: Scopes::new(names.all().len()),
             any_member: FxHashMap::default(),
             namesakes,
             globals: Globals::default(),
@@ -229,9 +234,11 @@ impl<'a> Parser<'a> {
     pub fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
         self.ordinary.enter();
         self.tags.enter();
+        self.enumerations.enter();
         let result = parse(self);
         self.ordinary.leave();
         self.tags.leave();
+        self.enumerations.leave();
         result
     }
 

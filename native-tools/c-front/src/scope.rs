@@ -1,12 +1,14 @@
 //! What names mean. A look-up is one index; leaving a block undoes its declarations.
 use crate::types::Type;
-use oldiron_c_ir::Value;
+use oldiron_c_ir::{SlotId, Value};
 use oldiron_cpp::Name;
 
 #[derive(Clone, Copy)]
 pub enum Meaning {
     /// A variable or a function, and its address.
     Object(Type, Value),
+    /// An array whose address is in a slot.
+    Indirect(Type, SlotId),
     Typedef(Type),
     Enumerator(i64),
 }

@@ -2,7 +2,7 @@
 use crate::{
     lower::Lowering,
     parser::{Parsed, Parser},
-    tree::Expr,
+    tree::{Expr, Node},
     types::Type,
 };
 use oldiron_c_ir::{self as ir, BlockId, Builder, Layout, SymbolId};
@@ -21,6 +21,8 @@ pub struct Body<'a> {
     on_break: Option<BlockId>,
     on_continue: Option<BlockId>,
     switch: Option<Switch>,
+    /// Inside `({ })`: the nesting of its own statements, and the last if that is an expression.
+    valued: Option<(usize, Option<Expr>)>,
 }
 
 struct Label {
@@ -45,6 +47,7 @@ impl<'a> Body<'a> {
             on_break: None,
             on_continue: None,
             switch: None,
+            valued: None,
         }
     }
 
@@ -91,7 +94,7 @@ impl<'a> Parser<'a> {
         while !self.is(CLOSE_BRACE) && !self.is_at_end() {
             self.recovering(|this| {
                 this.labels()?;
-                match this.starts_declaration() {
+                match this.starts_declaration() || this.is(STATIC_ASSERT) {
                     true => this.declaration(),
                     false if this.is(CLOSE_BRACE) => Ok(()),
                     false => this.statement(),
@@ -99,6 +102,30 @@ impl<'a> Parser<'a> {
             });
         }
         self.expect(CLOSE_BRACE)
+    }
+
+    /// GCC's `({ ... })`, from its brace.
+    pub fn statement_expression(&mut self) -> Parsed<Expr> {
+        let position = self.take().position;
+        let (around, [first]) = (self.body.builder.suspend(), self.body.blocks());
+        self.body.builder.place(first);
+        let outer = self.body.valued.replace((self.depth, None));
+        let outcome = self.scoped(Self::block_items);
+        let value = mem::replace(&mut self.body.valued, outer).and_then(|valued| valued.1);
+        let last = self.body.builder.suspend();
+        self.body.builder.resume(around);
+        outcome?;
+        let value = match value {
+            Some(value) => self.decay(value),
+            None => self
+                .tree
+                .add(Node::Constant(ir::Value::Int(0)), Type::VOID, position),
+        };
+        Ok((self.tree).add(
+            Node::Statements(first, last, value),
+            self.type_of(value),
+            position,
+        ))
     }
 
     fn labels(&mut self) -> Parsed<()> {
@@ -124,7 +151,7 @@ impl<'a> Parser<'a> {
     fn case_label(&mut self) -> Parsed<BlockId> {
         let keyword = self.take();
         let value = if keyword.name == CASE {
-            Some(self.integer_constant()?)
+            Some(self.constant_range()?)
         } else {
             None
         };
@@ -133,7 +160,9 @@ impl<'a> Parser<'a> {
             return Err(self.error(keyword.position, "this label is not inside a switch"));
         };
         let earlier = match value {
-            Some(value) => switch.cases.insert(switch.ty.wrap(value), block),
+            Some((first, last)) => (0..=last.wrapping_sub(first))
+                .map(|step| switch.ty.wrap(first.wrapping_add(step)))
+                .find_map(|value| switch.cases.insert(value, block)),
             None => switch.default.replace(block),
         };
         if earlier.is_some() {
@@ -155,12 +184,18 @@ impl<'a> Parser<'a> {
             SWITCH => Self::switch_statement,
             RETURN => Self::return_statement,
             GOTO | BREAK | CONTINUE => return self.jump_statement(),
-            ASM if self.peek_at(2).kind == Kind::String && self.ordinary.get(ASM).is_none() => {
+            ASM if (self.peek_at(2).kind == Kind::String || self.peek_at(1).name == VOLATILE)
+                && self.ordinary.get(ASM).is_none() =>
+            {
                 Self::asm_statement
             }
             _ => {
                 let expr = self.expression()?;
-                self.lower().effect(expr);
+                let is_last = self.peek_at(1).name == CLOSE_BRACE;
+                match &mut self.body.valued {
+                    Some((depth, value)) if *depth == self.depth && is_last => *value = Some(expr),
+                    _ => self.lower().effect(expr),
+                }
                 return self.expect_semicolon();
             }
         };
@@ -340,8 +375,16 @@ impl<'a> Parser<'a> {
     }
 
     fn asm_statement(&mut self) -> Parsed<()> {
+        self.eat(VOLATILE);
         self.expect(OPEN_PAREN)?;
         let (_, characters) = self.string();
+        // What it clobbers needs no heed, since the variables around it are all in memory.
+        while self.eat(COLON) || self.eat(COMMA) {
+            self.string();
+            if self.is(OPEN_PAREN) || self.is(OPEN_BRACKET) {
+                return Err(self.error(self.peek().position, "'asm' cannot have operands"));
+            }
+        }
         let text = characters
             .into_iter()
             .map_while(|code| char::from_u32(code).filter(|_| code != 0));

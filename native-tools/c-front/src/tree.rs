@@ -1,6 +1,6 @@
 //! Typed expressions, in which every conversion is spelled out.
 use crate::types::Type;
-use oldiron_c_ir::{BinaryOp, BitField, Cond, Extent, UnaryOp, Value};
+use oldiron_c_ir::{BinaryOp, BitField, BlockId, Cond, Extent, UnaryOp, Value};
 use oldiron_cpp::Position;
 use std::ops::Index;
 
@@ -36,6 +36,8 @@ pub enum Node {
     /// Fills an automatic object and gives its address; by index in [`Tree::fillings`].
     Fill(usize),
     VarArgs,
+    /// Statements that were lowered as they were read, by their first and last blocks, and then a value.
+    Statements(BlockId, Option<BlockId>, Expr),
 }
 
 #[derive(Clone, Copy)]
@@ -80,14 +82,16 @@ pub struct Tree {
 
 impl Tree {
     pub fn add(&mut self, node: Node, ty: Type, position: Position) -> Expr {
-        let (mut height, mut has_call) = (0, matches!(node, Node::Call(_)));
+        let (mut height, mut has_call) = (0, matches!(node, Node::Call(_) | Node::Statements(..)));
         let mut visit = |child: Expr| {
             height = height.max(self[child].height + 1);
             has_call |= self[child].has_call;
         };
         match node {
             Node::Constant(_) | Node::VarArgs => {}
-            Node::Object(a, _) | Node::Convert(a) | Node::Unary(_, a) => visit(a),
+            Node::Object(a, _) | Node::Convert(a) | Node::Unary(_, a) | Node::Statements(.., a) => {
+                visit(a)
+            }
             Node::Binary(_, a, b)
             | Node::Compare(_, a, b)
             | Node::And(a, b)

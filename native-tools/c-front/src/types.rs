@@ -1,10 +1,10 @@
 //! C's types. They are interned, so equal types have equal numbers.
-use oldiron_c_ir::{self as ir, BitField, Extent, Layout, Shape};
+use oldiron_c_ir::{self as ir, BitField, Extent, Layout, Shape, SlotId};
 use oldiron_cpp::{Name, Names};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// An index into [`Types`], above two bits of qualifiers.
+/// An index into [`Types`], above three bits of qualifiers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Type(u32);
 
@@ -14,6 +14,8 @@ pub struct Qualifiers(u32);
 impl Qualifiers {
     pub const CONST: Qualifiers = Qualifiers(1);
     pub const VOLATILE: Qualifiers = Qualifiers(2);
+    /// An enumeration with no negative value, whose bit-fields are unsigned.
+    pub const NATURAL: Qualifiers = Qualifiers(4);
 
     pub fn and(self, other: Qualifiers) -> Qualifiers {
         Qualifiers(self.0 | other.0)
@@ -25,7 +27,7 @@ macro_rules! basic_types {
         #[allow(dead_code, non_camel_case_types, clippy::upper_case_acronyms)]
         enum Number { $($constant),* }
         #[allow(dead_code)]
-        impl Type { $(pub const $constant: Type = Type((Number::$constant as u32) << 2);)* }
+        impl Type { $(pub const $constant: Type = Type((Number::$constant as u32) << 3);)* }
         const BASIC: &[&str] = &[$($spelling),*];
     };
 }
@@ -41,11 +43,11 @@ basic_types! {
 
 impl Type {
     pub fn plain(self) -> Type {
-        Type(self.0 & !3)
+        Type(self.0 & !7)
     }
 
     pub fn qualifiers(self) -> Qualifiers {
-        Qualifiers(self.0 & 3)
+        Qualifiers(self.0 & 7)
     }
 
     pub fn has(self, qualifier: Qualifiers) -> bool {
@@ -73,14 +75,14 @@ impl Type {
         match self.plain() {
             Type::CHAR => Type::UNSIGNED_CHAR,
             Type::SIGNED_CHAR | Type::SHORT | Type::INT | Type::LONG | Type::LONG_LONG => {
-                Type(self.0 + 4)
+                Type(self.0 + 8)
             }
             _ => self,
         }
     }
 
     fn index(self) -> usize {
-        self.0 as usize >> 2
+        self.0 as usize >> 3
     }
 }
 
@@ -89,6 +91,8 @@ pub enum Form {
     Basic,
     Pointer(Type),
     Array(Type, Option<u32>),
+    /// An array whose size in bytes is in a slot, unless it is only part of a prototype.
+    Varying(Type, Option<SlotId>),
     Function(Type, Option<Rc<Prototype>>),
     /// A structure or union, by its index in [`Types::records`].
     Record(usize),
@@ -165,14 +169,15 @@ impl<'a> Types<'a> {
         if let Some(&ty) = self.interned.get(&form) {
             return ty;
         }
-        let ty = Type((self.entries.len() as u32) << 2);
+        let ty = Type((self.entries.len() as u32) << 3);
         self.interned.insert(form.clone(), ty);
         self.entries.push(Entry {
             scalar: matches!(form, Form::Pointer(_)).then_some(self.layout.pointer),
             depth: match form {
-                Form::Pointer(from) | Form::Array(from, _) | Form::Function(from, _) => {
-                    self.depth(from) + 1
-                }
+                Form::Pointer(from)
+                | Form::Array(from, _)
+                | Form::Varying(from, _)
+                | Form::Function(from, _) => self.depth(from) + 1,
                 _ => 0,
             },
             form,
@@ -199,6 +204,10 @@ impl<'a> Types<'a> {
             Form::Array(element, length) if qualifiers.0 != 0 => {
                 let element = self.qualified(element, qualifiers);
                 self.intern(Form::Array(element, length))
+            }
+            Form::Varying(element, size) => {
+                let element = self.qualified(element, qualifiers);
+                self.intern(Form::Varying(element, size))
             }
             _ => Type(ty.0 | qualifiers.0),
         }
@@ -235,7 +244,19 @@ impl<'a> Types<'a> {
     }
 
     pub fn is_array(&self, ty: Type) -> bool {
-        matches!(self.form(ty), Form::Array(..))
+        matches!(self.form(ty), Form::Array(..) | Form::Varying(..))
+    }
+
+    pub fn is_varying(&self, ty: Type) -> bool {
+        matches!(self.form(ty), Form::Varying(..))
+    }
+
+    /// Whether it is, or leads to, an array whose length is not a constant.
+    pub fn has_varying(&self, ty: Type) -> bool {
+        match *self.form(ty) {
+            Form::Pointer(from) | Form::Array(from, _) => self.has_varying(from),
+            _ => self.is_varying(ty),
+        }
     }
 
     pub fn is_scalar(&self, ty: Type) -> bool {
@@ -282,6 +303,12 @@ impl<'a> Types<'a> {
             {
                 Form::Array(self.composite(old, new)?, length.or(known))
             }
+            (Form::Array(old, _) | Form::Varying(old, _), Form::Varying(new, size)) => {
+                Form::Varying(self.composite(old, new)?, size)
+            }
+            (Form::Varying(old, _), Form::Array(new, length)) => {
+                Form::Array(self.composite(old, new)?, length)
+            }
             (Form::Function(old, known), Form::Function(new, prototype)) => {
                 if let (Some(known), Some(prototype)) = (&known, &prototype) {
                     let shape = |&ty: &Type| self.shape(ty);
@@ -305,13 +332,14 @@ impl<'a> Types<'a> {
         let mut declarator = String::new();
         let base = loop {
             let form = self.form(ty);
-            if declarator.starts_with('*') && matches!(form, Form::Array(..) | Form::Function(..)) {
+            if declarator.starts_with('*') && (self.is_array(ty) || self.is_function(ty)) {
                 declarator = format!("({declarator})");
             }
             (ty, declarator) = match *form {
                 Form::Pointer(to) => (to, format!("*{declarator}")),
                 Form::Array(element, None) => (element, declarator + "[]"),
                 Form::Array(element, Some(length)) => (element, format!("{declarator}[{length}]")),
+                Form::Varying(element, _) => (element, declarator + "[*]"),
                 Form::Function(result, _) => (result, declarator + "()"),
                 Form::Basic => break BASIC[ty.index()].to_owned(),
                 Form::Record(index) => {

@@ -87,11 +87,7 @@ impl<'a> Builder<'a> {
 
     /// Declares a variable. The optimiser moves it to a register if its address goes nowhere.
     pub fn local(&mut self, shape: Shape) -> SlotId {
-        self.function.slots.push(Slot {
-            shape,
-            register: false,
-        });
-        SlotId(self.function.slots.len() as u32 - 1)
+        self.function.new_slot(shape)
     }
 
     /// Notes that a variable was declared `register`.

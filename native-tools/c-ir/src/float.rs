@@ -70,6 +70,20 @@ impl Unpacked {
         }
     }
 
+    /// Rounds a positive number, halves to even.
+    fn to_ieee(self) -> u64 {
+        const LEAST_EXPONENT: i32 = -1074;
+        let wide = self.with_width(120);
+        let exponent = (wide.exponent + 120 - 53).max(LEAST_EXPONENT);
+        let cut = (exponent - wide.exponent).min(127);
+        let kept = (wide.mantissa + (1 << (cut - 1)) - 1 + (wide.mantissa >> cut & 1)) >> cut;
+        let bits = (((exponent - LEAST_EXPONENT) as u128) << 52) + kept;
+        match self.mantissa {
+            0 => 0,
+            _ => bits.min(f64::INFINITY.to_bits().into()) as u64,
+        }
+    }
+
     fn signed(self) -> i128 {
         self.mantissa as i128 * if self.negative { -1 } else { 1 }
     }
@@ -109,13 +123,39 @@ fn parse_dec(text: &str) -> Option<u64> {
 }
 
 impl FloatFormat {
-    /// Reads an unsigned decimal constant without its suffix, such as `1.5e-3`.
+    /// Reads an unsigned constant without its suffix, such as `1.5e-3`.
     pub fn parse(self, text: &str) -> Option<u64> {
+        if let Some(digits) = text.strip_prefix("0x").or(text.strip_prefix("0X")) {
+            return self.parse_hexadecimal(digits);
+        }
         let host = text.parse::<f64>().ok()?;
         match self {
             Self::Ieee => Some(host.to_bits()),
             Self::Dec => parse_dec(text),
         }
+    }
+
+    /// Such as `1.8p3`.
+    fn parse_hexadecimal(self, text: &str) -> Option<u64> {
+        let (digits, power) = text.split_once(['p', 'P'])?;
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        let mut exponent =
+            power.parse::<i32>().ok()?.clamp(-1 << 29, 1 << 29) - 4 * fraction.len() as i32;
+        let mut mantissa = None;
+        for digit in whole.chars().chain(fraction.chars()) {
+            let (digit, so_far) = (u128::from(digit.to_digit(16)?), mantissa.unwrap_or(0));
+            mantissa = Some(if so_far >> 100 == 0 {
+                so_far << 4 | digit
+            } else {
+                exponent += 4;
+                so_far | digit.min(1)
+            });
+        }
+        let number = Unpacked::new(false, mantissa?, exponent);
+        Some(match self {
+            Self::Ieee => number.to_ieee(),
+            Self::Dec => number.to_dec(56),
+        })
     }
 
     pub fn of_int(self, value: i128) -> u64 {
@@ -182,7 +222,8 @@ impl FloatFormat {
                 BinaryOp::Div => a / b,
                 _ => return None,
             };
-            return Some(result.to_bits());
+            // Hosts disagree on the sign of a new NaN.
+            return Some(if result.is_nan() { f64::NAN } else { result }.to_bits());
         }
         let (x, y) = (Unpacked::from_dec(a), Unpacked::from_dec(b));
         let negative = x.negative != y.negative;

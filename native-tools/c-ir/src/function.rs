@@ -22,6 +22,12 @@ impl Function {
         self.regs.push(held);
         Reg(self.regs.len() as u32 - 1)
     }
+
+    pub fn new_slot(&mut self, shape: Shape) -> SlotId {
+        let register = false;
+        self.slots.push(Slot { shape, register });
+        SlotId(self.slots.len() as u32 - 1)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

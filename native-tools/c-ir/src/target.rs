@@ -2,6 +2,10 @@
 
 use crate::{FloatFormat, Module, Type};
 
+/// Called with a size and an address, it makes room on the stack just below that address, and frees
+/// all that was there. The address is an earlier result, or 0 for the end of the frame.
+pub const STACK_ARRAY: &str = "__stack_array";
+
 /// A back end.
 pub trait Target: Sync {
     fn layout(&self) -> &Layout;
@@ -53,6 +57,10 @@ pub struct Layout {
     pub arguments_right_to_left: bool,
     /// Each argument takes a multiple of this many bytes, which `va_arg` must know.
     pub argument_unit: u32,
+    /// A larger argument is passed as its address.
+    pub largest_argument: u32,
+    /// Whether the back end makes its own code for `alloca` and for [`STACK_ARRAY`].
+    pub can_grow_stack: bool,
     /// The size of the largest object.
     pub max_object: u32,
     /// Whether arithmetic can take an operand from memory, so that loading it twice costs little.

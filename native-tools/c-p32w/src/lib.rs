@@ -33,6 +33,8 @@ pub const LAYOUT: Layout = Layout {
     float_format: FloatFormat::Ieee,
     arguments_right_to_left: false,
     argument_unit: 4,
+    largest_argument: u32::MAX,
+    can_grow_stack: true,
     max_object: 1 << 28,
     has_memory_operands: false,
 };

@@ -205,6 +205,7 @@ impl Printer<'_> {
                 );
             }
             Place::Frame(area, offset) => self.access(form, data, self.locate(area, offset), spare),
+            Place::Symbol(..) => unreachable!("P32W has no such address"),
             Place::Stepping(base, offset, step) => {
                 emit!(
                     self.unit,
@@ -267,11 +268,7 @@ pub fn data(unit: &mut Unit, all: &[Data]) {
             Contents::Image { .. } => "data",
         };
         emit!(unit, "\n\t.{section}");
-        // Programs take arrays of characters for words, so only strings are packed.
-        let is_string = unit.symbol(data.symbol).linkage == Linkage::Anonymous
-            && data.extent.align == 1
-            && section == "data";
-        if !is_string {
+        if !unit.is_packed(data) {
             emit!(unit, "\t.align 4");
         }
         define(unit, data.symbol);

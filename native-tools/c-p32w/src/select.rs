@@ -98,6 +98,7 @@ impl Select for Choice {
     const ADDRESSING: &'static Addressing = &Addressing {
         offsets: SIGNED,
         widest_shift: 3,
+        has_symbols: false,
         zero: Some(0),
     };
 
@@ -165,11 +166,18 @@ impl Select for Choice {
         dst
     }
 
-    fn grow_stack(&mut self, s: &mut Selector, dst: Reg, size: Value, reserved: i64) {
+    fn grow_stack(
+        &mut self,
+        s: &mut Selector,
+        dst: Reg,
+        size: Value,
+        above: Option<Reg>,
+        reserved: i64,
+    ) {
         let [size, mask, reserved] = [size, Int(-4), Int(reserved)].map(|value| s.register(value));
-        let size = s.compute("addi", [size, Operand::Int(7)]);
-        let size = s.compute("and", [size, mask]);
-        s.push(Op::Effect("sub sp,", [STACK_POINTER, size]));
-        s.push(Op::Compute("add", dst, [STACK_POINTER, reserved]));
+        let above = above.map_or_else(|| s.compute("add", [STACK_POINTER, reserved]), Operand::Reg);
+        let start = s.compute("sub", [above, size]);
+        s.push(Op::Compute("and", dst, [start, mask]));
+        s.push(Op::Effect("sub sp,", [Operand::Reg(dst), reserved]));
     }
 }

@@ -65,6 +65,8 @@ pub static LAYOUT: Layout = Layout {
     float_format: FloatFormat::Dec,
     arguments_right_to_left: true,
     argument_unit: 2,
+    largest_argument: u32::MAX,
+    can_grow_stack: false,
     max_object: 0xffff,
     has_memory_operands: true,
 };

@@ -1,10 +1,10 @@
-//! Checks the compiler on random programs, or shows one.
+//! Checks the compiler on random programs, or prints some as a suite for `scripts/c-suite.py`.
 
 use anyhow::{Result, bail, ensure};
-use oldiron_c_random::{Widths, pdp11, sample};
+use oldiron_c_random::{Sample, Widths, pdp11, sample};
 
 const USAGE: &str =
-    "usage: random check APSIM FIRST_SEED COUNT | random show SEED INT_BITS LONG_BITS";
+    "usage: random check APSIM FIRST_SEED COUNT | random suite FIRST_SEED COUNT INT_BITS LONG_BITS";
 
 fn main() -> Result<()> {
     let words: Vec<_> = std::env::args().skip(1).collect();
@@ -23,15 +23,13 @@ fn main() -> Result<()> {
             println!("{agreed} of {count} programs agree");
             ensure!(agreed == seeds.len(), "some do not");
         }
-        ["show", seed, int, long] => {
-            let sample = sample(
-                seed.parse()?,
-                Widths {
-                    int: int.parse()?,
-                    long: long.parse()?,
-                },
-            );
-            print!("{}// {}", sample.source, sample.output);
+        ["suite", first, count, int, long] => {
+            let (int, long) = (int.parse()?, long.parse()?);
+            println!("oldiron C suite 1");
+            for seed in (first.parse()?..).take(count.parse()?) {
+                let Sample { source, output } = sample(seed, Widths { int, long });
+                print!("==== {seed}\n{source}----\n{output}");
+            }
         }
         _ => bail!(USAGE),
     }

@@ -92,6 +92,14 @@ impl Generator<'_> {
         self.random.u32(..n) == 0
     }
 
+    /// A limit that is sometimes raised past the registers of a machine that has many.
+    fn plenty(&mut self, usual: usize) -> usize {
+        match self.program.widths.is_wide() && self.one_in(4) {
+            true => 5 * usual,
+            false => usual,
+        }
+    }
+
     fn any_type(&mut self) -> Type {
         self.palette[self.random.usize(..self.palette.len())]
     }
@@ -104,6 +112,9 @@ impl Generator<'_> {
 
     fn value(&mut self, ty: Type) -> i128 {
         let value = match self.random.u8(..8) {
+            2 if self.program.widths.is_wide() && !ty.is_real() => {
+                (self.pick(&NOTABLE) << self.pick(&[16, 31, 32, 48])) - self.random.i128(0..2)
+            }
             0..3 => self.pick(&NOTABLE),
             3..6 => self.random.i128(-20..100),
             6 if !ty.is_real() => self.random.i64(..).into(),
@@ -132,7 +143,8 @@ impl Generator<'_> {
             let parameters = if number + 1 == count {
                 0
             } else {
-                self.random.usize(..5)
+                let most = self.plenty(5);
+                self.random.usize(..most)
             };
             self.function(format!("f{number}"), parameters);
         }
@@ -212,7 +224,8 @@ impl Generator<'_> {
             let parameter = self.declare(Kind::Scalar, ty, "", false);
             self.locals.push(parameter);
         }
-        (0..self.random.u8(..7)).for_each(|_| self.declare_any(false));
+        let most = self.plenty(7) as u8;
+        (0..self.random.u8(..most)).for_each(|_| self.declare_any(false));
         let mut body = self.block(3, 2..9);
         body.push(self.returning());
         self.locals.clear();
@@ -410,7 +423,7 @@ impl Generator<'_> {
     fn bitwise_operand(&mut self, depth: u32) -> (&'static str, Expr) {
         let (op, count) = (
             self.pick(&BITWISE),
-            self.random.i128(0..32) >> self.random.u8(..3),
+            self.random.i128(0..self.program.widths.long.into()) >> self.random.u8(..3),
         );
         let operand = match (op, self.random.u8(..3)) {
             ("<<" | ">>", 0) => self.masked(depth, count),

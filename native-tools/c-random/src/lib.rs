@@ -14,11 +14,20 @@ mod reference;
 mod source;
 mod syntax;
 
-/// The bits in an `int` and in a `long`.
+/// The bits in an `int` and in the widest type, which is `long long` if it has 64.
 #[derive(Clone, Copy)]
 pub struct Widths {
     pub int: u32,
     pub long: u32,
+}
+
+impl Widths {
+    /// These suit P32W, MMIX and the host alike.
+    pub const WIDE: Widths = Widths { int: 32, long: 64 };
+
+    fn is_wide(self) -> bool {
+        self.long == 64
+    }
 }
 
 pub struct Sample {

@@ -64,6 +64,10 @@ fn storable(value: i128, from: Type, to: Type) -> Option<i128> {
 impl Machine<'_> {
     fn mix(&mut self, value: i128) {
         self.accesses.push((SUM, true));
+        let value = match self.program.widths.is_wide() {
+            true => value ^ value >> 32,
+            false => value,
+        };
         self.memory[SUM] = (self.memory[SUM] * 33 + value) & 0xffff_ffff;
     }
 

@@ -3,10 +3,10 @@
 use crate::syntax::*;
 use std::fmt::{Display, Formatter, Result};
 
-const PRELUDE: &str = "int putchar(int);
-unsigned long sum;
-void mix(unsigned long value) { sum = (sum << 5) + sum + value; }
-";
+const PRELUDE: &str = "int (putchar)(int);\nunsigned long sum;\n";
+const MIX: &str = "void mix(unsigned long value) { sum = (sum << 5) + sum + value; }";
+const WIDE_MIX: &str =
+    "void mix(unsigned long long value) { sum = (sum << 5) + sum + (value ^ value >> 32); }";
 
 impl Display for Type {
     fn fmt(&self, f: &mut Formatter) -> Result {
@@ -15,10 +15,11 @@ impl Display for Type {
             (true, Rank::Char | Rank::Int) => "signed ",
             _ => "",
         };
+        let long = if self.bits == 64 { "long long" } else { "long" };
         write!(
             f,
             "{sign}{}",
-            ["char", "short", "int", "long", "float", "double"][self.rank as usize]
+            ["char", "short", "int", long, "float", "double"][self.rank as usize]
         )
     }
 }
@@ -212,13 +213,13 @@ impl Program {
 
     /// A statement that adds all of a global to the checksum.
     fn summary(&self, global: &Variable) -> String {
-        let name = &global.name;
+        let (name, long) = (&global.name, Type::new(Rank::Long, true, self.widths));
         let values = match &global.kind {
-            Kind::Scalar => return format!("mix((long){name});"),
+            Kind::Scalar => return format!("mix(({long}){name});"),
             Kind::Pointer(array) => return format!("mix({name} - {});", array.name),
-            Kind::Array => format!("mix((long){name}[i]);"),
+            Kind::Array => format!("mix(({long}){name}[i]);"),
             Kind::Records => joined(
-                (0..self.fields.len()).map(|field| format!("mix((long){name}[i].m{field});")),
+                (0..self.fields.len()).map(|field| format!("mix(({long}){name}[i].m{field});")),
                 " ",
             ),
         };
@@ -228,7 +229,8 @@ impl Program {
 
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        write!(f, "{PRELUDE}struct s {{")?;
+        let mix = if self.widths.is_wide() { WIDE_MIX } else { MIX };
+        write!(f, "{PRELUDE}{mix}\nstruct s {{")?;
         for (at, field) in self.fields.iter().enumerate() {
             let is_whole = *field == Type::new(field.rank, field.signed, self.widths);
             write!(

@@ -50,6 +50,7 @@ pub enum Place {
     /// A base, and an index that is shifted left.
     Indexed(Reg, Reg, u8),
     Frame(Area, i32),
+    Symbol(SymbolId, i32),
     /// A base and an offset, and what is then added to the base.
     Stepping(Reg, i8, i8),
 }
@@ -145,7 +146,7 @@ impl Op {
             Some(Place::Offset(base, _)) => base.visit(&mut visit),
             Some(Place::Indexed(base, index, _)) => [base, index].into_iter().for_each(visit),
             Some(Place::Stepping(base, ..)) => visit(base),
-            Some(Place::Frame(..)) | None => {}
+            Some(Place::Frame(..) | Place::Symbol(..)) | None => {}
         }
     }
 

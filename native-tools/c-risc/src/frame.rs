@@ -1,7 +1,7 @@
 //! Places the variables that stay in memory.
 
-use crate::Signature;
 use crate::code::{Area, Code, Op, Operand, Place};
+use crate::{Home, Signature};
 use oldiron_c_ir::Function;
 
 /// Spill slots come first and then the variables, the smallest first, so that most are near.
@@ -10,6 +10,8 @@ pub struct Frame {
     pub outgoing: i64,
     /// The bytes of spill slots and variables.
     pub locals: i64,
+    /// The bytes below the caller's arguments, where a variadic function puts those from registers.
+    pub banked: i64,
     /// The function calls `alloca`, so the stack pointer cannot locate the frame.
     pub grows: bool,
     slots: Vec<i64>,
@@ -37,7 +39,12 @@ impl Frame {
             slots[slot.index()] = locals;
             locals += i64::from(size.next_multiple_of(word));
         }
+        let banked = signature.homes.values().map(|home| match *home {
+            Home::Incoming(offset) => -i64::from(offset),
+            _ => 0,
+        });
         Frame {
+            banked: banked.fold(0, i64::max),
             outgoing: signature.outgoing_size.next_multiple_of(word.into()) as i64,
             locals,
             grows: code.grows_stack,

@@ -26,7 +26,7 @@ pub use signature::{Home, Signature};
 pub use unit::{Piece, Unit};
 
 use code::Code;
-use oldiron_c_ir::optimise::{self, Habits};
+use oldiron_c_ir::optimise::{self, Callee, Habits};
 use oldiron_c_ir::{CompileError, Data, Exit, Function, Layout, Module, Options, SymbolId};
 
 /// Offsets within a frame are 32-bit numbers.
@@ -66,7 +66,13 @@ pub struct Finished<'a> {
 }
 
 pub fn compile<M: Machine>(mut module: Module, options: &Options) -> Result<String, CompileError> {
-    let callees = optimise::classify(&module);
+    let mut callees = optimise::classify(&module);
+    for callee in callees
+        .iter_mut()
+        .filter(|each| **each == Callee::UsesFrame)
+    {
+        *callee = Callee::Ordinary;
+    }
     let mut unit = Unit::new(&module);
     let lower = |function: &mut _| M::lower(function, &mut unit);
     let signatures: Vec<_> = module.functions.iter_mut().map(lower).collect();

@@ -3,7 +3,8 @@
 use crate::code::{Area, Block, Code, Condition, End, Form, Op, Operand, Place, Port};
 use crate::{Home, Machine, Signature, Unit};
 use oldiron_c_ir::{
-    Address, BinaryOp, Call, Counts, Exit, Function, Inst, Reg, Returned, SlotId, Test, Type, Value,
+    Address, BinaryOp, Call, Counts, Exit, Function, Inst, Reg, Returned, STACK_ARRAY, SlotId,
+    Test, Type, Value,
 };
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
@@ -13,6 +14,8 @@ pub struct Addressing {
     pub offsets: RangeInclusive<i64>,
     /// How far it can shift an index.
     pub widest_shift: i64,
+    /// Whether it can name a symbol, at less cost than loading the address first.
+    pub has_symbols: bool,
     /// The register that always holds zero.
     pub zero: Option<u8>,
 }
@@ -30,16 +33,21 @@ pub trait Select {
     /// Does a `Unary`, `Binary`, `Convert` or `Compare`.
     fn compute(&mut self, selector: &mut Selector, inst: &Inst);
 
-    /// Follows each instruction that has a result.
-    fn defined(&mut self, _: &mut Selector, _: &Inst) {}
-
     fn condition(&mut self, selector: &mut Selector, test: Test) -> Condition;
 
     /// Gives the address to jump to, for an entry of the table at `table`.
     fn table_entry(&mut self, selector: &mut Selector, table: Reg, index: Reg) -> Reg;
 
-    /// `alloca`: makes room on the stack, above the `reserved` bytes at its end.
-    fn grow_stack(&mut self, selector: &mut Selector, dst: Reg, size: Value, reserved: i64);
+    /// Makes room below `above`, or else below all that the stack has but the `reserved` bytes that
+    /// stay at its end.
+    fn grow_stack(
+        &mut self,
+        selector: &mut Selector,
+        dst: Reg,
+        size: Value,
+        above: Option<Reg>,
+        reserved: i64,
+    );
 
     /// Comes before each return.
     fn leave(&mut self, _: &mut Selector) {}
@@ -54,9 +62,35 @@ pub struct Selector<'a> {
     /// The last instruction to write each register, and its number among all instructions.
     writers: Vec<Option<(&'a Inst, u32)>>,
     block_start: u32,
+    is_in_loop: bool,
     /// Those that a register has held since the block's start or its last call.
     constants: FxHashMap<Operand, Reg>,
     parameters: Vec<(Reg, u8)>,
+    /// Where the first array on the stack ends, unless `alloca` forbids freeing any.
+    frame_end: Option<Reg>,
+}
+
+/// A call of `alloca`, or the declaration of an array on the stack.
+struct Growth {
+    dst: Reg,
+    size: Value,
+    above: Option<Value>,
+}
+
+impl Growth {
+    fn of(call: &Call, unit: &Unit) -> Option<Growth> {
+        let (size, above) = match call.args[..] {
+            [(_, size)] if unit.is_library(call.callee, "alloca") => (size, None),
+            [(_, size), (_, above)] if unit.is_library(call.callee, STACK_ARRAY) => {
+                (size, Some(above))
+            }
+            _ => return None,
+        };
+        let Returned::Scalar(_, dst) = call.result else {
+            return None;
+        };
+        Some(Growth { dst, size, above })
+    }
 }
 
 pub(crate) fn select<M: Machine>(
@@ -78,18 +112,28 @@ pub(crate) fn select<M: Machine>(
         counts: function.counts(),
         writers: vec![None; function.regs.len()],
         block_start: 0,
+        is_in_loop: false,
         constants: FxHashMap::default(),
         parameters: Vec::new(),
+        frame_end: None,
     };
     let mut machine = M::Select::new(function, &mut selector);
+    let growths = function.insts().filter_map(|inst| match inst {
+        Inst::Call(call) => Growth::of(call, unit),
+        _ => None,
+    });
+    if growths.map(|growth| growth.above.is_some()).min() == Some(true) {
+        let (dst, size, above) = (selector.new_reg(), Value::Int(0), None);
+        selector.grow(&mut machine, Growth { dst, size, above });
+        selector.frame_end = Some(dst);
+    }
     let mut clock = 0;
     for (block, &frequency) in function.blocks.iter().zip(frequencies) {
-        selector.block_start = clock;
+        (selector.block_start, selector.is_in_loop) = (clock, frequency > 1.0);
         selector.constants.clear();
         for inst in &block.insts {
             selector.inst::<M>(&mut machine, inst, unit);
             if let Some(dst) = inst.dst() {
-                machine.defined(&mut selector, inst);
                 selector.writers[dst.index()] = Some((inst, clock));
             }
             clock += 1;
@@ -119,6 +163,18 @@ impl<'a> Selector<'a> {
         let dst = self.new_reg();
         self.push(Op::Compute(form, dst, operands));
         Operand::Reg(dst)
+    }
+
+    /// Gives `dst` a value, by redirecting the instruction that has just computed it if there is one.
+    pub fn assign(&mut self, dst: Reg, value: Operand) {
+        match self.ops.last_mut() {
+            Some(Op::Compute(_, last, _) | Op::Load { dst: last, .. })
+                if value == Operand::Reg(*last) && last.index() >= self.writers.len() =>
+            {
+                *last = dst;
+            }
+            _ => self.push(Op::Move(dst, value)),
+        }
     }
 
     /// A value as the source of a move.
@@ -209,6 +265,11 @@ impl<'a> Selector<'a> {
                 let (area, start) = self.area(slot);
                 Place::Frame(area, start.wrapping_add(offset))
             }
+            (None, Value::Symbol(symbol, offset))
+                if self.addressing.has_symbols && !self.is_in_loop =>
+            {
+                Place::Symbol(symbol, offset)
+            }
             (None, Value::Symbol(symbol, offset)) if fits(offset.into()) => {
                 Place::Offset(self.register(symbol.address()), offset)
             }
@@ -261,13 +322,8 @@ impl<'a> Selector<'a> {
                 let src = self.register(src);
                 Op::Store(M::Select::store_form(ty), src, self.place(to))
             }
-            Inst::Call(ref call)
-                if let ([(_, size)], Returned::Scalar(_, dst)) = (&call.args[..], call.result)
-                    && unit.is_library(call.callee, "alloca") =>
-            {
-                self.code.grows_stack = true;
-                let reserved = self.signature.outgoing_size.next_multiple_of(8);
-                return machine.grow_stack(self, dst, *size, reserved as i64);
+            Inst::Call(ref call) if let Some(growth) = Growth::of(call, unit) => {
+                return self.grow(machine, growth);
             }
             Inst::Call(ref call) => self.call::<M>(call),
             Inst::Asm(ref text) => Op::Text(text.clone()),
@@ -277,6 +333,14 @@ impl<'a> Selector<'a> {
             self.constants.clear();
         }
         self.push(op);
+    }
+
+    fn grow(&mut self, machine: &mut impl Select, Growth { dst, size, above }: Growth) {
+        self.code.grows_stack = true;
+        let above = above.zip(self.frame_end);
+        let above = above.map(|(above, end)| above.reg().unwrap_or(end));
+        let reserved = self.signature.outgoing_size.next_multiple_of(8);
+        machine.grow_stack(self, dst, size, above, reserved as i64);
     }
 
     fn call<M: Machine>(&mut self, call: &Call) -> Op {

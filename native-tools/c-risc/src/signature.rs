@@ -22,16 +22,10 @@ pub struct Signature {
     pub scratch: SlotId,
 }
 
-fn new_slot(function: &mut Function, shape: Shape) -> SlotId {
-    let register = false;
-    function.slots.push(Slot { shape, register });
-    SlotId(function.slots.len() as u32 - 1)
-}
-
 impl Signature {
     pub fn new(function: &mut Function) -> Signature {
         let [outgoing, scratch] =
-            [0, 8].map(|size| new_slot(function, Shape::Aggregate(Extent { size, align: 8 })));
+            [0, 8].map(|size| function.new_slot(Shape::Aggregate(Extent { size, align: 8 })));
         Signature {
             homes: [(outgoing, Home::Outgoing)].into_iter().collect(),
             outgoing,

@@ -63,6 +63,13 @@ impl Unit {
         })
     }
 
+    /// Programs take arrays of characters for words, so only what may be a string goes unaligned.
+    pub fn is_packed(&self, data: &Data) -> bool {
+        self.symbol(data.symbol).linkage == Linkage::Anonymous
+            && data.extent.align == 1
+            && matches!(&data.contents, Contents::Image { bytes, .. } if bytes.last() == Some(&0))
+    }
+
     pub fn has_helper(&self, name: &str) -> bool {
         self.helpers.contains_key(name)
     }

@@ -27,7 +27,7 @@ const COMMON_USAGE: &str = "  -c, -S           stop at objects (.o); at assembly
 pub fn compiler(target: Box<dyn Target>, bundle: &Bundle, macros: &[&str]) -> Compiler {
     let mut compiler = Compiler::new(target);
     compiler.add_headers(bundle.headers);
-    compiler.code.optimise = true;
+    (compiler.code.optimise, compiler.dialect.knows_library) = (true, true);
     let define = |&name: &&str| Definition::Define(name.into());
     compiler.preprocessor.definitions = macros.iter().map(define).collect();
     compiler

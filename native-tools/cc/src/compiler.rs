@@ -27,8 +27,11 @@ pub struct Compiler {
 impl Compiler {
     pub fn new(target: Box<dyn Target>) -> Self {
         Compiler {
+            preprocessor: oldiron_cpp::Options {
+                predefined: crate::predefined::macros(target.layout()),
+                ..Default::default()
+            },
             target,
-            preprocessor: oldiron_cpp::Options::default(),
             dialect: Dialect::default(),
             code: oldiron_c_ir::Options::default(),
             shows_warnings: true,

@@ -116,7 +116,7 @@ impl Driver<'_> {
                 Some(Language::C)
             }
             Some("c" | "C" | "i") => Some(Language::C),
-            Some("s") if self.request.stage > Stage::Compile => Some(Language::Assembly),
+            Some("s" | "mms") if self.request.stage > Stage::Compile => Some(Language::Assembly),
             Some("S") if self.request.stage > Stage::Compile => Some(Language::MacroAssembly),
             _ => None,
         }
@@ -245,7 +245,8 @@ impl Driver<'_> {
             other => LinkItem::Other(other),
         });
         let items: Vec<_> = items.collect();
-        let output = self.request.output.as_deref().unwrap_or(Path::new("a.out"));
+        let usual = Path::new(self.tools.program_name());
+        let output = self.request.output.as_deref().unwrap_or(usual);
         refuse_to_overwrite(output, self.request.files())?;
         let mut messages = String::new();
         self.trace(&mut messages, "link", output);

@@ -19,9 +19,11 @@
 mod bundled;
 mod compiler;
 pub mod driver;
+pub mod mmix;
 pub mod p32w;
 mod parallel;
 pub mod pdp11;
+mod predefined;
 pub mod request;
 
 pub use compiler::{Compiler, Reported};
@@ -61,4 +63,9 @@ pub trait Toolchain: Sync {
 
     /// Adds the start-up code and the C library. Warnings go to `messages`.
     fn link(&self, items: &[LinkItem], messages: &mut String) -> anyhow::Result<Vec<u8>>;
+
+    /// What a program is called if `-o` does not say.
+    fn program_name(&self) -> &'static str {
+        "a.out"
+    }
 }

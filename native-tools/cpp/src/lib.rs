@@ -48,6 +48,8 @@ pub struct Options {
     pub style: Style,
     /// A word that is no macro stands for one with the same first eight characters.
     pub short_names: bool,
+    /// Directives that come before `definitions`, unless the style is traditional.
+    pub predefined: String,
     pub definitions: Vec<Definition>,
     pub include_directories: Vec<PathBuf>,
     pub files: Files,

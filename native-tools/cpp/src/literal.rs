@@ -22,11 +22,12 @@ pub fn is_floating(spelling: &[u8]) -> bool {
 pub fn integer(spelling: &[u8]) -> Result<Integer, &'static str> {
     let (radix, digits) = match spelling {
         [b'0', b'x' | b'X', digits @ ..] => (16, digits),
+        [b'0', b'b' | b'B', digits @ ..] => (2, digits),
         [b'0', ..] => (8, spelling),
         _ => (10, spelling),
     };
     let (mut value, mut length, mut has_wide_digit) = (0u64, 0, false);
-    for digit in leading_digits(digits, radix.max(10)) {
+    for digit in leading_digits(digits, if radix == 8 { 10 } else { radix }) {
         let next = u128::from(value) * u128::from(radix) + u128::from(digit);
         value = u64::try_from(next).map_err(|_| "this integer constant is too large")?;
         has_wide_digit |= digit >= radix;

@@ -58,7 +58,16 @@ fixed_names! {
     ENDIF "endif" LINE "line" ERROR "error" WARNING "warning" PRAGMA "pragma" IDENT "ident"
     ONCE "once" DEFINED "defined" VA_ARGS "__VA_ARGS__" THIS_FILE "__FILE__" THIS_LINE "__LINE__"
     THIS_FUNCTION "__func__" ASM "asm" MAIN "main" ZERO "0" ONE "1"
-    BUILTIN_VA_START "__builtin_va_start"
+    BUILTIN_VA_START "__builtin_va_start" BUILTIN_VA_ARG "__builtin_va_arg"
+    BUILTIN_CONSTANT_P "__builtin_constant_p" ALIGNOF "_Alignof" STATIC_ASSERT "_Static_assert"
+    TYPEOF "typeof" GNU_TYPEOF "__typeof" GNU_TYPEOF_ "__typeof__"
+
+    GNU_CONST "__const" GNU_CONST_ "__const__" GNU_VOLATILE "__volatile" GNU_VOLATILE_ "__volatile__"
+    GNU_SIGNED "__signed" GNU_SIGNED_ "__signed__" GNU_INLINE "__inline" GNU_INLINE_ "__inline__"
+    GNU_RESTRICT "__restrict" GNU_RESTRICT_ "__restrict__" GNU_ASM "__asm" GNU_ASM_ "__asm__"
+    GNU_ALIGNOF "__alignof" GNU_ALIGNOF_ "__alignof__" GNU_FUNCTION "__FUNCTION__"
+    GNU_PRETTY_FUNCTION "__PRETTY_FUNCTION__" ATTRIBUTE "__attribute" ATTRIBUTE_ "__attribute__"
+    EXTENSION "__extension__" NORETURN "_Noreturn"
 }
 
 /// How tightly a binary operator binds; 0 for any other name.

@@ -205,6 +205,9 @@ fn prelude(options: &Options) -> String {
     if options.style != Style::Traditional {
         text += "#define __STDC__ 1\n";
     }
+    if options.style != Style::Traditional {
+        text += &options.predefined;
+    }
     for definition in &options.definitions {
         let (Definition::Define(given) | Definition::Undefine(given)) = definition;
         let given = given.replace(['\n', '\r'], " ");

@@ -21,7 +21,7 @@ int atoi(const char *);
 long atol(const char *), strtol(const char *, char **, int);
 unsigned long strtoul(const char *, char **, int);
 #ifdef _LLONG_MAX
-long long strtoll(const char *, char **, int);
+long long atoll(const char *), strtoll(const char *, char **, int), llabs(long long);
 unsigned long long strtoull(const char *, char **, int);
 #endif
 

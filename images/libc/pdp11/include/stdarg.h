@@ -12,6 +12,6 @@ typedef __va_list va_list;
 #define va_start(list, last) __builtin_va_start(list)
 #define va_arg(list, type) (*(type *)(((list) += __VA_SIZE(type)) - __VA_SIZE(type)))
 #define va_copy(to, from) ((to) = (from))
-#define va_end(list) ((void)0)
+#define va_end(list) ((void)(list))
 
 #endif

@@ -3,6 +3,7 @@ use super::specifier::Specifiers;
 use crate::{
     parser::{DEEPEST, Parsed, Parser},
     scope::Meaning,
+    tree::Expr,
     types::{Form, Prototype, Qualifiers, Type},
 };
 use oldiron_c_ir::Value;
@@ -31,11 +32,14 @@ pub struct Parameter {
     pub name: Token,
     pub ty: Type,
     pub is_register: bool,
+    /// The first token of its declaration, if the lengths in that must be evaluated on entry.
+    varies_at: Option<usize>,
 }
 
 enum Step {
     Pointer(Qualifiers),
     Array(Option<u32>),
+    Varying(Expr),
     Function(Option<Rc<Prototype>>, Vec<Parameter>),
 }
 
@@ -61,6 +65,11 @@ impl Parser<'_> {
                     let pointer = self.types.pointer_to(ty);
                     self.types.qualified(pointer, qualifiers)
                 }
+                Step::Varying(length) => self.varying_array(ty, length)?,
+                Step::Array(Some(length)) if self.types.is_varying(ty) => {
+                    let length = self.integer(length.into(), Type::UNSIGNED, name.position);
+                    self.varying_array(ty, length)?
+                }
                 Step::Array(length) => self.array_of(ty, length, name.position)?,
                 Step::Function(..) if self.types.is_function(ty) || self.types.is_array(ty) => {
                     let message = format!("a function cannot return {}", self.described(ty));
@@ -82,6 +91,7 @@ impl Parser<'_> {
     fn array_of(&mut self, element: Type, length: Option<u32>, position: Position) -> Parsed<Type> {
         // Old programs declare arrays of structures that they define later, or never.
         let may_be_incomplete = self.types.record(element).is_some()
+            || self.types.is_varying(element)
             || self.is_traditional() && self.types.is_array(element);
         if !may_be_incomplete {
             self.extent_of(element, position)?;
@@ -111,7 +121,7 @@ impl Parser<'_> {
         }
         loop {
             steps.push(if self.eat(OPEN_BRACKET) {
-                Step::Array(self.nested(Self::array_length)?)
+                self.nested(Self::array_length)?
             } else if self.eat(OPEN_PAREN) {
                 self.nested(|this| this.scoped(Self::parameter_list))?
             } else {
@@ -122,17 +132,27 @@ impl Parser<'_> {
         Ok(name)
     }
 
-    fn array_length(&mut self) -> Parsed<Option<u32>> {
+    fn array_length(&mut self) -> Parsed<Step> {
         self.qualifiers();
-        if self.eat(CLOSE_BRACKET) {
-            return Ok(None);
-        }
+        self.eat(STATIC);
+        self.qualifiers();
         let position = self.peek().position;
-        let length = self.integer_constant()?;
+        if self.is(STAR) && self.peek_at(1).name == CLOSE_BRACKET && self.open_prototypes > 0 {
+            self.at += 2;
+            return Ok(Step::Varying(self.integer(0, Type::INT, position)));
+        }
+        if self.eat(CLOSE_BRACKET) {
+            return Ok(Step::Array(None));
+        }
+        let expr = self.assignment()?;
         self.expect(CLOSE_BRACKET)?;
+        let Some(Value::Int(length)) = self.tree.constant(expr) else {
+            return Ok(Step::Varying(expr));
+        };
+        let length = self.types.machine(self.tree[expr].ty).wrap(length);
         let length = u32::try_from(length)
             .map_err(|_| self.error(position, format!("an array cannot have {length} elements")))?;
-        Ok(Some(length))
+        Ok(Step::Array(Some(length)))
     }
 
     /// An old parameter may have a typedef's name, so only what follows the list can tell.
@@ -167,6 +187,7 @@ impl Parser<'_> {
                     name: self.identifier()?,
                     ty: Type::INT,
                     is_register: false,
+                    varies_at: None,
                 },
             });
             if !self.eat(COMMA) {
@@ -200,14 +221,35 @@ impl Parser<'_> {
         if !self.starts_declaration() && !Self::is_identifier(self.peek()) {
             return Err(self.expected("a parameter"));
         }
-        let specifiers = self.specifiers()?;
-        let Declarator { name, ty, .. } = self.declarator(specifiers.ty, Naming::Optional)?;
-        let parameter = self.parameter(specifiers, name, ty);
-        if name.name != EMPTY {
-            // Only `sizeof` can look at it here.
-            self.bind(name, Meaning::Object(parameter.ty, Value::Int(0)));
+        self.open_prototypes += 1;
+        let parameter = self.lone_parameter();
+        self.open_prototypes -= 1;
+        let parameter = parameter?;
+        if parameter.name.name != EMPTY {
+            // It is not evaluated here.
+            self.bind(parameter.name, Meaning::Object(parameter.ty, Value::Int(0)));
         }
         Ok(parameter)
+    }
+
+    fn lone_parameter(&mut self) -> Parsed<Parameter> {
+        let (start, specifiers) = (self.at, self.specifiers()?);
+        let Declarator { name, ty, .. } = self.declarator(specifiers.ty, Naming::Optional)?;
+        Ok(Parameter {
+            varies_at: self.types.has_varying(ty).then_some(start),
+            ..self.parameter(specifiers, name, ty)
+        })
+    }
+
+    /// Reads a parameter again at its function's entry, if it has lengths to evaluate.
+    pub fn with_lengths(&mut self, parameter: Parameter) -> Parsed<Parameter> {
+        let Some(start) = parameter.varies_at else {
+            return Ok(parameter);
+        };
+        let resume = std::mem::replace(&mut self.at, start);
+        let parameter = self.lone_parameter();
+        self.at = resume;
+        parameter
     }
 
     pub fn parameter(&mut self, specifiers: Specifiers, name: Token, ty: Type) -> Parameter {
@@ -215,6 +257,7 @@ impl Parser<'_> {
             name,
             ty: self.decayed(ty).unwrap_or(ty),
             is_register: specifiers.class == Some(REGISTER),
+            varies_at: None,
         }
     }
 }

@@ -6,6 +6,8 @@ use crate::{
 };
 use oldiron_cpp::{Kind, name::*};
 
+const MOST_REPEATED: usize = 1 << 22;
+
 /// An aggregate that is being filled, and the index of its next part.
 struct Cursor {
     ty: Type,
@@ -119,10 +121,16 @@ impl Parser<'_> {
         }
         let is_list = length == 0;
         while is_list && !self.is(CLOSE_BRACE) {
-            if self.is(DOT) || self.is(OPEN_BRACKET) {
-                self.designation(&mut cursors)?;
-            }
+            let is_designated =
+                self.is(DOT) || self.is(OPEN_BRACKET) || self.peek_at(1).name == COLON;
+            let repeats = if is_designated {
+                self.designation(&mut cursors)?
+            } else {
+                0
+            };
+            let (level, first) = (cursors.len() - 1, items.len());
             self.element(&mut cursors, items)?;
+            self.repeat(&mut cursors[level], repeats, items, first)?;
             length = length.max(cursors[0].index.saturating_add(1));
             self.advance(&mut cursors);
             if !self.eat(COMMA) {
@@ -214,17 +222,58 @@ impl Parser<'_> {
         }
     }
 
-    fn designation(&mut self, cursors: &mut Vec<Cursor>) -> Parsed<()> {
+    /// Gives the items from `first` on to `count` more elements of an array.
+    fn repeat(
+        &mut self,
+        array: &mut Cursor,
+        count: u32,
+        items: &mut Vec<Item>,
+        first: usize,
+    ) -> Parsed<()> {
+        let (position, end) = (self.peek().position, items.len());
+        if count == 0 {
+            return Ok(());
+        }
+        let is_constant = |item: &Item| self.tree.constant(item.value).is_some();
+        if !items[first..].iter().all(is_constant)
+            || (end - first) * count as usize + end > MOST_REPEATED
+        {
+            let message = format!("ranges can repeat only constants, and only {MOST_REPEATED}");
+            return Err(self.error(position, message));
+        }
+        let start = self.required_part(std::slice::from_ref(array))?.offset;
+        for _ in 0..count {
+            array.index = array.index.saturating_add(1);
+            let distance = self.required_part(std::slice::from_ref(array))?.offset - start;
+            let copies = items.len();
+            items.extend_from_within(first..end);
+            for item in &mut items[copies..] {
+                item.offset = item.offset.saturating_add(distance);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives how many more elements it names, if it ends in a range.
+    fn designation(&mut self, cursors: &mut Vec<Cursor>) -> Parsed<u32> {
         cursors.truncate(1);
         loop {
             let last = cursors.len() - 1;
-            let (ty, opener) = (cursors[last].ty, self.take());
-            let index = if opener.name == DOT {
-                let name = self.identifier()?.name;
+            let (ty, opener, mut repeats) = (cursors[last].ty, self.take(), 0);
+            // GCC has an older spelling of `.name =`.
+            let is_labelled = Self::is_identifier(opener);
+            let index = if opener.name != OPEN_BRACKET {
+                let name = if is_labelled {
+                    opener
+                } else {
+                    self.identifier()?
+                }
+                .name;
                 let record = self.types.record(ty);
                 record.and_then(|record| record.by_name.get(&name)?.0)
             } else {
-                let index = self.integer_constant()?;
+                let (index, end) = self.constant_range()?;
+                repeats = end.wrapping_sub(index) as u32;
                 self.expect(CLOSE_BRACKET)?;
                 u32::try_from(index)
                     .ok()
@@ -237,8 +286,9 @@ impl Parser<'_> {
                     format!("{} has no such part", self.described(ty)),
                 ));
             };
-            if !self.is(DOT) && !self.is(OPEN_BRACKET) {
-                return self.expect(ASSIGN);
+            if repeats > 0 || !self.is(DOT) && !self.is(OPEN_BRACKET) {
+                self.expect(if is_labelled { COLON } else { ASSIGN })?;
+                return Ok(repeats);
             }
             cursors.push(Cursor::at_start_of(place));
         }

@@ -4,6 +4,7 @@ mod image;
 mod initialiser;
 mod record;
 mod specifier;
+mod varying;
 
 use crate::{
     globals::{Claim, Progress},
@@ -36,6 +37,9 @@ impl Parser<'_> {
     }
 
     pub fn declaration(&mut self) -> Parsed<()> {
+        if self.eat(STATIC_ASSERT) {
+            return self.static_assertion();
+        }
         let (first, second) = (self.peek(), self.peek_at(1));
         if !self.starts_declaration()
             && Self::is_identifier(first)
@@ -60,6 +64,18 @@ impl Parser<'_> {
         Ok(())
     }
 
+    fn static_assertion(&mut self) -> Parsed<()> {
+        self.expect(OPEN_PAREN)?;
+        let (position, holds) = (self.peek().position, self.integer_constant()? != 0);
+        self.eat(COMMA);
+        self.string();
+        if !holds {
+            self.error(position, "this static assertion fails");
+        }
+        self.expect(CLOSE_PAREN)?;
+        self.expect_semicolon()
+    }
+
     fn declare(&mut self, specifiers: Specifiers, name: Token, ty: Type) -> Parsed<()> {
         let is_local = self.body.result.is_some();
         match specifiers.class {
@@ -71,6 +87,7 @@ impl Parser<'_> {
                 self.declare_linked(specifiers, name, ty, Progress::Declared);
             }
             Some(STATIC) if is_local => self.local_static(name, ty)?,
+            _ if is_local && self.types.is_varying(ty) => self.varying_variable(name, ty)?,
             class if is_local => self.automatic(name, ty, class == Some(REGISTER))?,
             Some(AUTO | REGISTER) => {
                 return Err(self.error(name.position, "only a function can have such a variable"));
@@ -252,7 +269,8 @@ impl Parser<'_> {
                 _ => Vec::new(),
             };
             for (index, parameter) in parameters.iter().enumerate() {
-                let _ = this.receive(parameter, announced.get(index).copied());
+                let parameter = this.with_lengths(*parameter)?;
+                let _ = this.receive(&parameter, announced.get(index).copied());
             }
             this.expect(OPEN_BRACE)?;
             match this.is_traditional() {
@@ -268,10 +286,10 @@ impl Parser<'_> {
         let body = mem::replace(&mut self.body, Body::new(self.layout, symbol, None));
         let mut function = body.builder.finish();
         function.result = self.types.shape(result);
-        function.is_variadic = matches!(
-            self.types.form(declared),
-            Form::Function(_, Some(prototype)) if prototype.is_variadic
-        );
+        function.is_variadic = match self.types.form(declared) {
+            Form::Function(_, Some(prototype)) => prototype.is_variadic,
+            _ => self.is_known_variadic(symbol.address()),
+        };
         if self.dialect.style != Style::Standard {
             leftover::return_last_result(&mut function, self.layout.int);
         }
@@ -305,6 +323,7 @@ impl Parser<'_> {
             name,
             mut ty,
             is_register,
+            ..
         } = *parameter;
         let passed = match announced {
             Some(Type::FLOAT) if ty.plain() == Type::FLOAT => Type::FLOAT,

@@ -3,7 +3,7 @@ use super::{declarator::Naming, specifier::Specifiers};
 use crate::{
     parser::{Parsed, Parser},
     scope::Meaning,
-    types::{Form, Member, Record, Type},
+    types::{Form, Member, Qualifiers, Record, Type},
 };
 use oldiron_c_ir::{BitField, ByteOrder, Extent};
 use oldiron_cpp::{Token, name::*};
@@ -192,7 +192,9 @@ impl Parser<'_> {
         specifiers: Specifiers,
     ) -> Parsed<Member> {
         let width = self.integer_constant()?;
-        let stays_signed = self.layout.bit_fields_are_signed || specifiers.says_signed;
+        let is_natural = specifiers.ty.has(Qualifiers::NATURAL);
+        let stays_signed =
+            self.layout.bit_fields_are_signed && !is_natural || specifiers.says_signed;
         let ty = if stays_signed {
             specifiers.ty
         } else {
@@ -237,13 +239,15 @@ impl Parser<'_> {
 
     /// What follows `enum`. An enumeration is an `int`.
     pub fn enumeration(&mut self) -> Parsed<Type> {
-        if !self.is(OPEN_BRACE) {
-            self.identifier()?;
-        }
+        let tag = if self.is(OPEN_BRACE) {
+            EMPTY
+        } else {
+            self.identifier()?.name
+        };
         if !self.eat(OPEN_BRACE) {
-            return Ok(Type::INT);
+            return Ok(self.enumerations.get(tag).unwrap_or(Type::INT));
         }
-        let mut value = 0;
+        let (mut value, mut ty) = (0, self.types.qualified(Type::INT, Qualifiers::NATURAL));
         while !self.is(CLOSE_BRACE) {
             let name = self.identifier()?;
             if self.eat(ASSIGN) {
@@ -254,12 +258,16 @@ impl Parser<'_> {
                 self.error(name.position, format!("{value} does not fit in an 'int'"));
             }
             self.bind(name, Meaning::Enumerator(int.wrap(value)));
+            if value < 0 {
+                ty = Type::INT;
+            }
             value = value.wrapping_add(1);
             if !self.eat(COMMA) {
                 break;
             }
         }
         self.expect(CLOSE_BRACE)?;
-        Ok(Type::INT)
+        self.enumerations.set(tag, ty);
+        Ok(ty)
     }
 }

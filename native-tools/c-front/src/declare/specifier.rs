@@ -88,6 +88,10 @@ impl Parser<'_> {
         match self.peek_at(distance).name {
             AUTO | EXTERN | REGISTER | STATIC | TYPEDEF | CHAR | SHORT | INT | LONG | UNSIGNED
             | FLOAT | DOUBLE | BOOL | STRUCT | UNION => true,
+            GNU_TYPEOF | GNU_TYPEOF_ => true,
+            TYPEOF if self.dialect.style == Style::Mixed && self.ordinary.get(TYPEOF).is_none() => {
+                self.peek_at(distance + 1).name == OPEN_PAREN && self.globals.get(TYPEOF).is_none()
+            }
             name if name.is_late_keyword() && self.is_keyword_at(distance) => true,
             _ => self.typedef_at(distance).is_some(),
         }
@@ -138,6 +142,9 @@ impl Parser<'_> {
                 FLOAT => Some(Type::FLOAT),
                 DOUBLE => Some(Type::DOUBLE),
                 STRUCT | UNION => Some(self.nested(|this| this.record(token))?),
+                TYPEOF | GNU_TYPEOF | GNU_TYPEOF_ => {
+                    Some(self.nested(|this| this.unevaluated_type(Self::primary))?)
+                }
                 ENUM => Some(self.nested(Self::enumeration)?),
                 _ => None,
             };

@@ -168,6 +168,8 @@ impl Parser<'_> {
         if !result.is_void() {
             self.extent_of(result, position)?;
         }
+        let is_presumed = |address| prototype.is_none() && self.is_known_variadic(address);
+        let is_variadic = is_variadic || self.tree.constant(callee).is_some_and(is_presumed);
         let named = is_variadic.then_some(wanted);
         self.tree.calls.push(Call {
             callee,

@@ -23,7 +23,9 @@ impl Parser<'_> {
     /// The pointer that an array or a function turns into.
     pub fn decayed(&mut self, ty: Type) -> Option<Type> {
         match *self.types.form(ty) {
-            Form::Array(element, _) => Some(self.types.pointer_to(element)),
+            Form::Array(element, _) | Form::Varying(element, _) => {
+                Some(self.types.pointer_to(element))
+            }
             Form::Function(..) => Some(self.types.pointer_to(ty)),
             _ => None,
         }

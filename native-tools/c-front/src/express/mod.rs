@@ -1,11 +1,12 @@
 //! The grammar of expressions. The other files here give them their types.
 mod access;
+mod builtin;
 mod conversion;
 mod literal;
 mod operator;
 
 use crate::{
-    globals::{Claim, Progress},
+    globals::{Claim, Global, Progress},
     parser::{Parsed, Parser},
     scope::Meaning,
     tree::{Expr, Node},
@@ -15,6 +16,7 @@ use oldiron_c_ir::Value;
 use oldiron_cpp::{Fatal, Kind, Name, Token, name::*};
 
 const TALLEST: u32 = 20_000;
+const LONGEST_RANGE: i64 = 1 << 16;
 
 /// Each assignment operator, and the operator that it applies.
 const COMPOUND: [(Name, Name); 10] = [
@@ -98,16 +100,52 @@ impl Parser<'_> {
         Some(token)
     }
 
-    fn conditional(&mut self) -> Parsed<Expr> {
+    pub fn conditional(&mut self) -> Parsed<Expr> {
         let test = self.binary_expression(1)?;
         if !self.is(QUESTION) {
             return Ok(test);
         }
         let position = self.take().position;
-        let first = self.nested(Self::expression)?;
+        let (test, first) = match self.is(COLON) {
+            true => self.kept(test)?,
+            false => (test, self.nested(Self::expression)?),
+        };
         self.expect(COLON)?;
         let second = self.nested(Self::conditional)?;
         self.choice(test, first, second, position)
+    }
+
+    /// An expression that also keeps its value, and one that gives that value again.
+    fn kept(&mut self, expr: Expr) -> Parsed<(Expr, Expr)> {
+        let expr = self.scalar(expr)?;
+        let (ty, position) = (self.type_of(expr), self.tree[expr].position);
+        if self.tree.constant(expr).is_some() {
+            return Ok((expr, expr));
+        }
+        let shape = self.shape_of(ty, position)?;
+        let slot = self.body.builder.local(shape);
+        let place = self.object(ty, slot.address(), position);
+        Ok((
+            self.tree.add(Node::Assign(place, expr), ty, position),
+            place,
+        ))
+    }
+
+    /// A constant, or two with `...` between.
+    pub fn constant_range(&mut self) -> Parsed<(i64, i64)> {
+        let (position, first) = (self.peek().position, self.integer_constant()?);
+        let last = if self.eat(ELLIPSIS) {
+            self.integer_constant()?
+        } else {
+            first
+        };
+        match last.wrapping_sub(first) {
+            0..LONGEST_RANGE => Ok((first, last)),
+            _ => Err(self.error(
+                position,
+                format!("a range must have 1 to {LONGEST_RANGE} values"),
+            )),
+        }
     }
 
     pub fn integer_constant(&mut self) -> Parsed<i64> {
@@ -155,7 +193,7 @@ impl Parser<'_> {
                     _ => self.unary(token, operand),
                 }
             }
-            SIZEOF => self.nested(Self::size_of),
+            SIZEOF | ALIGNOF => self.nested(Self::size_of),
             OPEN_PAREN if self.starts_cast() => {
                 let ty = self.bracketed_type()?;
                 if self.is(OPEN_BRACE) {
@@ -173,21 +211,33 @@ impl Parser<'_> {
     }
 
     fn size_of(&mut self) -> Parsed<Expr> {
-        let position = self.take().position;
-        let ty = if self.starts_cast() {
+        let Token { name, position, .. } = self.take();
+        let ty = self.unevaluated_type(Self::unary_expression)?;
+        if name == SIZEOF {
+            let size = self.stride(ty, position)?;
+            return Ok(self.rvalue(size));
+        }
+        let align = self.extent_of(ty, position)?.align;
+        Ok(self.integer(align.into(), self.difference_type().unsigned(), position))
+    }
+
+    /// A type in brackets, or else the type of what `operand` reads.
+    pub fn unevaluated_type(&mut self, operand: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Type> {
+        if self.starts_cast() {
             let ty = self.bracketed_type()?;
-            match self.is(OPEN_BRACE) {
+            return Ok(match self.is(OPEN_BRACE) {
                 true => self.initialiser(ty)?.0,
                 false => ty,
-            }
-        } else {
-            let literals = self.globals.literals.len();
-            let operand = self.unary_expression()?;
-            self.globals.literals.truncate(literals);
-            self.tree[operand].ty
-        };
-        let size = self.extent_of(ty, position)?.size;
-        Ok(self.integer(size.into(), self.difference_type().unsigned(), position))
+            });
+        }
+        let counts = |this: &Self| (this.globals.literals.len(), this.globals.module.data.len());
+        let before = counts(self);
+        let operand = operand(self)?;
+        // A `static` inside the operand may point to one of its strings.
+        if counts(self).1 == before.1 {
+            self.globals.literals.truncate(before.0);
+        }
+        Ok(self.tree[operand].ty)
     }
 
     fn suffixes(&mut self, mut expr: Expr) -> Parsed<Expr> {
@@ -224,31 +274,26 @@ impl Parser<'_> {
         Ok(arguments)
     }
 
-    fn primary(&mut self) -> Parsed<Expr> {
+    pub fn primary(&mut self) -> Parsed<Expr> {
         let token = self.peek();
         match token.kind {
             Kind::Number => self.number(),
             Kind::Character => self.character(),
             Kind::String => self.string_object(),
-            _ if token.name == BUILTIN_VA_START => self.nested(Self::va_start),
+            _ if (BUILTIN_VA_START..=BUILTIN_CONSTANT_P).contains(&token.name) => {
+                self.nested(Self::builtin)
+            }
             _ if Self::is_identifier(token) => self.variable(),
             _ if self.eat(OPEN_PAREN) => {
-                let inner = self.nested(Self::expression)?;
+                let inner = match self.is(OPEN_BRACE) && self.body.result.is_some() {
+                    true => self.nested(Self::statement_expression)?,
+                    false => self.nested(Self::expression)?,
+                };
                 self.expect(CLOSE_PAREN)?;
                 Ok(inner)
             }
             _ => Err(self.expected("an expression")),
         }
-    }
-
-    fn va_start(&mut self) -> Parsed<Expr> {
-        let position = self.take().position;
-        self.expect(OPEN_PAREN)?;
-        let Some(&list) = self.arguments()?.first() else {
-            return Err(self.error(position, "va_start needs a va_list"));
-        };
-        let first = (self.tree).add(Node::VarArgs, self.types.pointer_to(Type::VOID), position);
-        self.assign(list, first, position)
     }
 
     fn variable(&mut self) -> Parsed<Expr> {
@@ -267,6 +312,11 @@ impl Parser<'_> {
         };
         match meaning {
             Meaning::Object(ty, address) => Ok(self.object(ty, address, position)),
+            Meaning::Indirect(ty, slot) => {
+                let address =
+                    self.object(self.difference_type().unsigned(), slot.address(), position);
+                Ok(self.tree.add(Node::Object(address, None), ty, position))
+            }
             Meaning::Enumerator(value) => Ok(self.integer(value, Type::INT, position)),
             Meaning::Typedef(_) => Err(self.error(
                 position,
@@ -276,12 +326,16 @@ impl Parser<'_> {
     }
 
     fn undeclared(&mut self, token: Token) -> Parsed<Meaning> {
-        // In old C, an external name stays in scope after the block that declared it.
-        let global = |name| {
-            self.globals
-                .get(name)
-                .map(|global| Meaning::Object(global.ty, global.symbol.address()))
+        if let Some(meaning) = self.builtin_function(token.name) {
+            return Ok(meaning);
+        }
+        let presumed = self.presumed_type(token.name);
+        let meaning = |global: Global| {
+            let ty = presumed.filter(|_| global.progress == Progress::Implied);
+            Meaning::Object(ty.unwrap_or(global.ty), global.symbol.address())
         };
+        // In old C, an external name stays in scope after the block that declared it.
+        let global = |name| self.globals.get(name).map(meaning);
         if let Some(meaning) = self.by_name(token.name, |name| {
             self.ordinary.get(name).or_else(|| global(name))
         }) {
@@ -304,7 +358,6 @@ impl Parser<'_> {
             is_static: false,
             is_only_inline: false,
         };
-        let global = self.claim(token, claim);
-        Ok(Meaning::Object(global.ty, global.symbol.address()))
+        Ok(meaning(self.claim(token, claim)))
     }
 }

@@ -117,7 +117,7 @@ impl Parser<'_> {
             (self.types.pointee(left_type), op, right_type.is_integer())
         {
             let (size, ty) = (self.stride(to, position)?, self.difference_type());
-            let bytes = self.by_constant(BinaryOp::Mul, ty, right, size);
+            let bytes = self.by_size(BinaryOp::Mul, ty, right, size);
             return Ok((op, left_type, bytes));
         }
         let common = self.common_type(left, right);
@@ -151,11 +151,17 @@ impl Parser<'_> {
     }
 
     /// The size of what a pointer points to.
-    fn stride(&mut self, pointee: Type, position: Position) -> Parsed<u32> {
-        if pointee.is_void() || self.types.is_function(pointee) {
-            return Ok(1);
+    pub fn stride(&mut self, pointee: Type, position: Position) -> Parsed<Expr> {
+        let counts_bytes = pointee.is_void() || self.types.is_function(pointee);
+        self.size_in_bytes(if counts_bytes { Type::CHAR } else { pointee }, position)
+    }
+
+    fn by_size(&mut self, op: BinaryOp, ty: Type, left: Expr, size: Expr) -> Expr {
+        if self.tree.constant(size) == Some(Value::Int(1)) {
+            return self.convert(left, ty);
         }
-        Ok(self.extent_of(pointee, position)?.size)
+        let size = self.convert(size, ty);
+        self.arithmetic(op, ty, left, size, self.tree[left].position)
     }
 
     /// `right` has been converted already.
@@ -209,10 +215,13 @@ impl Parser<'_> {
 
     fn difference(&mut self, mut left: Expr, mut right: Expr, position: Position) -> Parsed<Expr> {
         let pointee = self.types.pointee(self.type_of(left)).unwrap_or(Type::CHAR);
-        let (mut size, result) = (
-            self.stride(pointee, position)?.max(1),
-            self.difference_type(),
-        );
+        let (stride, result) = (self.stride(pointee, position)?, self.difference_type());
+        let Some(Value::Int(size)) = self.tree.constant(stride) else {
+            let right = self.convert(right, result);
+            let distance = self.arithmetic(BinaryOp::Sub, result, left, right, position);
+            return Ok(self.by_size(BinaryOp::Div, result, distance, stride));
+        };
+        let mut size = (self.layout.pointer.wrap(size) as u32).max(1);
         let mut ty = result;
         // An array may fill more than half of a small memory, and the distance then has one bit too many.
         let is_constant = self

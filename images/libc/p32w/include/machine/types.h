@@ -16,6 +16,7 @@ typedef char *__va_list;
 #define _LLONG_MAX 9223372036854775807LL
 
 #define _IEEE 1
+#define _HAS_SINGLE 0
 #define _HUGE_VAL (1e308 * 10)
 
 #define _ALIGNMENT 4

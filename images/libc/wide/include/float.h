@@ -1,6 +1,8 @@
-/* All three floating types are IEEE 754's 64-bit format. */
+/* IEEE 754's formats. A long double is a double, and on some machines so is a float. */
 #ifndef _FLOAT_H
 #define _FLOAT_H
+
+#include <machine/types.h>
 
 #define FLT_RADIX 2
 #define FLT_ROUNDS 1
@@ -15,6 +17,17 @@
 #define DBL_MAX_EXP 1024
 #define DBL_MAX_10_EXP 308
 
+#if _HAS_SINGLE
+#define FLT_MANT_DIG 24
+#define FLT_DIG 6
+#define FLT_EPSILON 1.1920928955078125e-7F
+#define FLT_MIN 1.1754943508222875e-38F
+#define FLT_MIN_EXP (-125)
+#define FLT_MIN_10_EXP (-37)
+#define FLT_MAX 3.4028234663852886e38F
+#define FLT_MAX_EXP 128
+#define FLT_MAX_10_EXP 38
+#else
 #define FLT_MANT_DIG DBL_MANT_DIG
 #define FLT_DIG DBL_DIG
 #define FLT_EPSILON DBL_EPSILON
@@ -24,6 +37,7 @@
 #define FLT_MAX DBL_MAX
 #define FLT_MAX_EXP DBL_MAX_EXP
 #define FLT_MAX_10_EXP DBL_MAX_10_EXP
+#endif
 
 #define LDBL_MANT_DIG DBL_MANT_DIG
 #define LDBL_DIG DBL_DIG

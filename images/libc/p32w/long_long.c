@@ -2,7 +2,7 @@
  * 64-bit integers. Our compiler calls only the four that divide; objects from the original compiler
  * call them all.
  */
-#include "wide.h"
+#include "words.h"
 
 int __leading_zeros(unsigned word)
 {

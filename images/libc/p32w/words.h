@@ -1,6 +1,6 @@
 /* What the routines for 64-bit integers and for doubles share. */
-#ifndef _WIDE_H
-#define _WIDE_H
+#ifndef _WORDS_H
+#define _WORDS_H
 
 typedef unsigned long long wide;
 
