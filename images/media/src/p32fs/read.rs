@@ -9,27 +9,20 @@ use anyhow::{Context, Result};
 
 use super::options::Look;
 use crate::command::read;
-use crate::filesystem::{Inode, Verdict, Volume};
+use crate::filesystem::{Verdict, Volume};
 use crate::listing::mode_text;
-use crate::{Part, Report, counted, shown};
+use crate::{Part, Report, Status, counted, shown};
 
 pub fn volume(part: &Part) -> Result<Volume> {
     part.volume().context("not a filesystem")
 }
 
-fn describe(inode: &Inode, name: &[u8], output: &mut impl Write) -> Result<()> {
-    let status = inode.node(0).status;
+fn describe(status: &Status, links: u16, name: &[u8], output: &mut impl Write) -> Result<()> {
     let size = match status.is_device() {
         true => format!("{},{}", status.device.major, status.device.minor),
         false => status.size.to_string(),
     };
-    let (
-        mode,
-        Inode {
-            links, uid, gid, ..
-        },
-    ) = (mode_text(&status), inode);
-    let name = shown(name);
+    let (mode, name, Status { uid, gid, .. }) = (mode_text(status), shown(name), status);
     Ok(writeln!(
         output,
         "{mode} {links:2} {uid:4} {gid:4} {size:>8} {name}"
@@ -38,28 +31,27 @@ fn describe(inode: &Inode, name: &[u8], output: &mut impl Write) -> Result<()> {
 
 /// As the disk has it: in the directory's order, with its dots and the link counts as stored.
 fn ls(part: &Part, path: &OsStr, output: &mut impl Write, report: &mut Report) -> Result<()> {
-    let Some(id) = read::find(&part.tree, path, false, report) else {
+    let (tree, volume) = (&part.tree, volume(part)?);
+    let Some(id) = read::find(tree, path, false, report) else {
         return Ok(());
     };
-    read::warn_if_damaged(&part.tree, id, path.as_bytes(), report);
-    let volume = volume(part)?;
-    let number = part.tree[id].status.inode;
-    if number == 0 {
-        // A stand-in for a directory that is lost.
-        let mut entries = part.tree.entries(id);
-        return entries.try_for_each(|(name, id)| {
-            let inode = volume.inode(part.tree[id].status.inode.max(volume.shape.root));
-            describe(&inode, name, output)
-        });
+    read::warn_if_damaged(tree, id, path.as_bytes(), report);
+    let mut show = |number: u32, name: &[u8]| {
+        let inode = volume.inode(number);
+        describe(&inode.node(number).status, inode.links, name, output)
+    };
+    match tree[id].status.inode {
+        // A stand-in for the root or for `lost+found`, which is not on the disk.
+        0 => tree
+            .entries(id)
+            .try_for_each(|(name, id)| describe(&tree[id].status, 0, name, output)),
+        number if tree[id].is_directory() => {
+            let entries = volume.entries(&volume.inode(number)).into_iter();
+            let mut possible = entries.filter(|(_, entry)| entry.inode <= volume.geometry.inodes);
+            possible.try_for_each(|(_, entry)| show(entry.inode, &entry.name))
+        }
+        number => show(number, path.as_bytes()),
     }
-    let inode = volume.inode(number);
-    if !inode.is_directory() {
-        return describe(&inode, path.as_bytes(), output);
-    }
-    let entries = volume.entries(&inode).into_iter().map(|(_, entry)| entry);
-    entries
-        .filter(|entry| entry.inode <= volume.geometry.inodes)
-        .try_for_each(|entry| describe(&volume.inode(entry.inode), &entry.name, output))
 }
 
 pub fn look(part: &Part, verb: &Look, output: &mut impl Write, report: &mut Report) -> Result<()> {

@@ -5,3 +5,5 @@ mod damage;
 mod filesystems;
 mod host;
 mod mutation;
+mod p32w;
+mod p32w_damage;

@@ -2,10 +2,10 @@
 #include "command.h"
 #include "ls.h"
 #include "paths.h"
+#include "terminal.h"
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 struct options options;
@@ -119,11 +119,8 @@ static void list_operands(char **names)
 static int screen_width(void)
 {
 	const char *variable = getenv("COLUMNS");
-	struct winsize size;
 
-	if (ioctl(1, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
-		return size.ws_col;
-	return variable != NULL && atoi(variable) > 0 ? atoi(variable) : 80;
+	return variable != NULL && atoi(variable) > 0 ? atoi(variable) : terminal_columns(1);
 }
 
 static void take_option(int option)

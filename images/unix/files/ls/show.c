@@ -6,6 +6,7 @@
 #include "owners.h"
 #include "paths.h"
 #include "sizes.h"
+#include "terminal.h"
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -132,16 +133,17 @@ static void show_entry(const struct listing *listing, const struct entry *entry)
 	}
 }
 
-/* In a short layout. The later bytes of a UTF-8 character take no room. */
+/* In a short layout. */
 static int width_of(const struct entry *entry)
 {
 	int width = strlen(mark_of(entry->status.st_mode)), field;
 	const char *c;
+	size_t length;
 
 	for (field = INODE; field <= BLOCKS; field++)
 		width += widths[field] > 0 ? widths[field] + 1 : 0;
-	for (c = entry->name; *c != '\0'; c++)
-		width += (*c & 0300) != 0200;
+	for (c = entry->name; *c != '\0'; c += length)
+		width += abs(character_width(c, &length));
 	return width;
 }
 

@@ -10,6 +10,7 @@
 
 #define LARGEST_FILE 0x7FFFFFFFL
 #define MOST_REPEATS 4096 /* a block that points to itself could make millions */
+#define RESERVE 16	  /* blocks that copies leave free, for mending the directories */
 
 #define HAS(map, block) ((map)[(block) >> 3] >> ((block) & 7) & 1)
 #define SET(map, block) ((map)[(block) >> 3] |= 1 << ((block) & 7))
@@ -68,12 +69,12 @@ static int admit(uint32_t block, int is_excess)
 
 static uint32_t block_of_its_own(uint32_t block)
 {
-	uint32_t copy;
-
 	if (!is_mending || !HAS(shared, block))
 		return block;
-	if ((copy = allocate_block()) != 0 || HAS(kept, block))
-		return copy;
+	if (super.blocks - super.first_data_block - data_blocks > RESERVE)
+		return allocate_block();
+	if (HAS(kept, block))
+		return 0;
 	SET(kept, block);
 	return block;
 }

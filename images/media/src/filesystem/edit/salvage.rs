@@ -21,6 +21,8 @@ use crate::filesystem::{Disk, Inode, Totals, Volume};
 
 /// How many repeated claims are honoured. A block that points to itself could make millions.
 const MOST_REPEATS: u32 = 4096;
+/// Copies leave this many blocks free, for mending the directories.
+const RESERVE: u32 = 16;
 
 /// The claims met on one walk through every file.
 struct Claims {
@@ -74,10 +76,9 @@ impl Mending<'_> {
         if !self.claims.admit(&self.editor.volume, old, is_excess) {
             return Ok(0);
         }
-        let copy = self.shared.contains(&old).then(|| self.editor.allocate());
-        let new = match copy {
-            Some(Ok(copy)) => copy,
-            Some(Err(_)) if !self.kept.insert(old) => return Ok(0),
+        let new = match self.shared.contains(&old) {
+            true if self.editor.totals.free_blocks > RESERVE => self.editor.allocate()?,
+            true if !self.kept.insert(old) => return Ok(0),
             _ => old,
         };
         if depth == 0 {
