@@ -2,7 +2,8 @@
 //! tells such slips from real comments.
 
 use super::Assembler;
-use super::fields::{Fields, end_of_operands, is_blank, is_in_name, skip};
+use super::expression::can_start;
+use super::fields::{Fields, end_of_operands, is_blank, skip};
 use super::report::{Result, fault, quote};
 
 fn is_operator(byte: u8) -> bool {
@@ -25,10 +26,7 @@ pub(super) fn blank_message(text: &[u8], fields: &Fields) -> String {
 impl Assembler<'_> {
     pub(super) fn check_blank(&mut self, text: &[u8], fields: &Fields) -> Result<()> {
         let (operands, comment) = (&text[fields.operands.clone()], &text[fields.rest..]);
-        if is_finished(comment)
-            || is_finished(operands)
-            || !super::expression::can_start(operands[0])
-        {
+        if is_finished(comment) || is_finished(operands) || !can_start(operands[0]) {
             return Ok(());
         }
         let blank = fields.operands.end;
@@ -57,21 +55,33 @@ impl Assembler<'_> {
     /// blanks of its own.
     fn continuation(&self, text: &[u8], start: usize) -> Option<(usize, bool)> {
         let (mut at, mut is_spaced) = (start, false);
-        while text.get(at).is_some_and(|&byte| is_operator(byte)) && !is_finished(&text[at..]) {
-            let signs = skip(text, at, is_operator);
-            let term = skip(text, signs, is_blank);
-            let end = end_of_operands(text, term).ok()?;
-            let name = &text[term..skip(text, term, is_in_name)];
-            let is_value = match text.get(term)? {
-                b'0'..=b'9' | b'$' | b'#' | b'\'' | b'"' | b'@' | b'(' => true,
-                _ => !name.is_empty() && (text[at] == b',' || self.symbols.is_known(name)),
+        while !is_finished(&text[at..]) {
+            let after = match text[at..] {
+                [b'<', b'<', ..] | [b'>', b'>', ..] => at + 2,
+                [b'<' | b'>', ..] | [b'-', b'-', ..] => break,
+                [sign, ..] if is_operator(sign) => at + 1,
+                _ => break,
             };
-            if !is_value || signs - at > 2 {
+            let term = skip(text, after, is_blank);
+            let end = end_of_operands(text, term).ok()?;
+            let is_list = text[at] == b',' && end > term;
+            if !is_list && !self.is_arithmetic(&text[term..end]) {
                 break;
             }
-            is_spaced |= term > signs;
+            is_spaced |= term > after;
             at = skip(text, end, is_blank);
         }
         (at > start).then_some((at, is_spaced))
+    }
+
+    /// Whether a word of a comment holds only constants, symbols known by now, and operators.
+    fn is_arithmetic(&self, word: &[u8]) -> bool {
+        let is_value = |part: &[u8]| match part {
+            [] | [b'0'..=b'9' | b'#' | b'\'' | b'"' | b'@', ..] => true,
+            name => self.symbols.is_known(name),
+        };
+        let is_assignment = word.windows(2).any(|pair| pair == b"<-");
+        let mut parts = word.split(|&byte| is_operator(byte) || b"%~$()".contains(&byte));
+        word.first().copied().is_some_and(can_start) && !is_assignment && parts.all(is_value)
     }
 }

@@ -76,6 +76,11 @@ impl Fields {
                     quote(&text[field.clone()]),
                     describe_start(&text[field.end..]),
                 );
+                let comments = if text[field.end] == b';' {
+                    ""
+                } else {
+                    comments
+                };
                 return fault(
                     field.end,
                     format!("expected a blank after the {what} {word}, found {found}{comments}"),

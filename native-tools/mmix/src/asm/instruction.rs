@@ -50,9 +50,8 @@ impl Assembler<'_> {
             &[_, y, z] => {
                 self.field(y, wanted_y, 1)? << 8 | self.field(z, wanted_last, 1)? | immediate
             }
-            _ if format == Format::General && is_register
-                || format == Format::ByteX && is_register =>
-            {
+            // `$X,$Y` stands for `$X,$Y,0`.
+            _ if is_register && matches!(format, Format::General | Format::ByteX) => {
                 (last.value.number as u32) << 8 | IMMEDIATE
             }
             _ if opcode.refers_to_memory() && self.options.relocatable => {

@@ -18,8 +18,9 @@ pub(super) enum Output {
 impl Assembler<'_> {
     /// Does nothing when making an object.
     pub(super) fn with_program(&mut self, action: impl FnOnce(&mut Program, &mut Context)) {
+        let place = self.place(self.statement_start);
         if let Output::Program(program) = &mut self.output {
-            let (location, place, listing) = (self.location.number, self.line, &mut self.listing);
+            let (location, listing) = (self.location.number, &mut self.listing);
             action(
                 program,
                 &mut Context {

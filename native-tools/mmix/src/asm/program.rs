@@ -17,6 +17,8 @@ pub(super) struct Program {
     partial: Option<[u8; 4]>,
     /// Between `BSPEC` and `ESPEC`: how many bytes there have been.
     pub special: Option<u64>,
+    /// The first statement that the loader will put in the wrong place.
+    misplaced: Option<Place>,
 }
 
 /// What the assembler tells a `Program` about the bytes that it hands over.
@@ -33,6 +35,7 @@ impl Program {
             writer: Writer::new(created),
             partial: None,
             special: None,
+            misplaced: None,
         }
     }
 
@@ -72,10 +75,15 @@ impl Program {
                 self.flush(context);
             }
             self.special = Some(position + size);
+            // Knuth's assembler counts special data as loaded, and the same bytes need the same count.
+            self.writer.is_astray = true;
             position
         } else {
             if context.location / 4 != self.writer.location / 4 {
                 self.seek(context);
+            }
+            if self.writer.is_astray {
+                self.misplaced.get_or_insert(context.place);
             }
             if self.partial.is_none() && context.location < DATA_SEGMENT {
                 self.mark_source(context);
@@ -162,6 +170,14 @@ impl Assembler<'_> {
             self.report_on_file(format!(
                 "LOCAL keeps ${local} local, but GREG has made everything from ${global} global"
             ));
+        }
+        if let Some(place) = program.misplaced {
+            let message = "this will be loaded at the wrong address, as it is with Knuth's assembler; \
+                           put the LOC that follows ESPEC before the BSPEC";
+            // It has no row in the listing.
+            let listing = std::mem::take(&mut self.listing);
+            self.report(Severity::Warning, place, message.into());
+            self.listing = listing;
         }
         if let Some(tetra) = program.partial {
             program.writer.tetra(tetra);

@@ -9,6 +9,8 @@ pub(crate) struct Writer {
     bytes: Vec<u8>,
     /// Where the loader will put the next tetra.
     pub location: u64,
+    /// Whether `location` is wrong, until the loader is next given a whole address.
+    pub is_astray: bool,
     file: Option<u8>,
     line: u32,
     is_named: [bool; 256],
@@ -19,6 +21,7 @@ impl Writer {
         let mut writer = Self {
             bytes: Vec::new(),
             location: 0,
+            is_astray: false,
             file: None,
             line: 0,
             is_named: [false; 256],
@@ -62,7 +65,10 @@ impl Writer {
         match u16::try_from(address.wrapping_sub(self.location)) {
             Ok(0) => {}
             Ok(distance) => self.instruction(SKIP, distance.to_be_bytes()),
-            Err(_) => self.instruction_with_address(LOCATION, address),
+            Err(_) => {
+                self.instruction_with_address(LOCATION, address);
+                self.is_astray = false;
+            }
         }
         self.location = address;
     }
