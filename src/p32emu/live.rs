@@ -3,7 +3,7 @@ use super::{
     Options,
     bell::Bell,
     debug::Debugged,
-    disks::Images,
+    disks::{Images, users_beside_guest},
     ending::Ending,
     line::{Line, Sink, Source},
     prompts::Prompts,
@@ -19,7 +19,7 @@ use crate::{
     scratch::Scratch,
 };
 use anyhow::{Context, ensure};
-use oldiron_p32w_board::MEGAHERTZ;
+use oldiron_p32w_board::{Disk, MEGAHERTZ, Socket};
 use oldiron_terminal::{Endpoint, Terminal};
 use oldiron_transcript::Recorder;
 use std::{
@@ -27,7 +27,7 @@ use std::{
     io::{self, IsTerminal},
     net::Ipv4Addr,
     os::fd::AsFd,
-    path::Path,
+    path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
 };
@@ -50,15 +50,17 @@ pub fn run(options: &Options) -> anyhow::Result<u8> {
         oldiron_terminal::catch_signals(pass_on)?;
         None
     };
-    let images = Images::named(options, Path::new(""))?;
-    let disks = match record {
-        // The replay must find the disks as the recording did. Once open, the copies need no name.
-        Some(_) => images.copied(TempDir::new()?.path())?.open()?,
-        None => images.open()?,
-    };
-    let symbols = (emulator.debug || emulator.profile.is_some()).then(|| Symbols::new(options));
+    let (disks, boot_disk) = disks(options)?;
+    let is_observed = emulator.debug || emulator.profile.is_some();
+    let symbols = is_observed.then(|| Symbols::new(options, boot_disk.as_deref()));
     let symbols = symbols.transpose()?;
-    let lines = lines(options, &bell)?;
+    let mut lines = lines(options, &bell)?;
+    if let (Source::Stream(script), Some(disk)) = (&mut lines[0].source, &boot_disk)
+        && options.wants_stock_system()
+        && !(options.waits_for_prompts || options.monitor)
+    {
+        script.users = users_beside_guest(disk);
+    }
     machine.uarts()[0].set_carrier(true);
     for (line, uart) in lines.iter().zip(machine.uarts()) {
         if matches!(line.sink, Sink::File(..)) || line.stream().is_some() {
@@ -101,6 +103,26 @@ pub fn run(options: &Options) -> anyhow::Result<u8> {
     Ok(status)
 }
 
+type Disks = Vec<(Socket, Disk)>;
+
+/// Opens the images, and gives the boot disk's path too.
+fn disks(options: &Options) -> anyhow::Result<(Disks, Option<PathBuf>)> {
+    let here = Path::new("");
+    if options.emulator.transcripts.record.is_some() {
+        // The replay must find the disks as the recording did. Once open, they need no name.
+        let scratch = TempDir::new()?;
+        return Ok((
+            Images::for_transcript(options, here, scratch.path())?.open()?,
+            None,
+        ));
+    }
+    let mut images = Images::named(options, here)?;
+    if options.wants_stock_system() {
+        images.add_personal_system()?;
+    }
+    Ok((images.open()?, images.boot_disk().map(Into::into)))
+}
+
 /// Shuts the guest down, sends the last output, and says how the run ended.
 fn conclude(driver: &mut Driver, ending: anyhow::Result<Ending>) -> anyhow::Result<u8> {
     let session = &mut driver.session;
@@ -122,8 +144,8 @@ fn conclude(driver: &mut Driver, ending: anyhow::Result<Ending>) -> anyhow::Resu
         say("");
     }
     let finished = session.probes.finish();
-    driver.show_notes();
-    if let Some(fault) = driver.session.machine.take_disk_fault() {
+    session.show_notes();
+    if let Some(fault) = session.machine.take_disk_fault() {
         return Err(fault.into());
     }
     if !is_in_order {

@@ -10,10 +10,7 @@ use crate::options::Speed;
 use nix::poll::PollFlags;
 use oldiron_p32w_board::MEGAHERTZ;
 use oldiron_terminal::Pace;
-use std::{
-    io::{self, Write},
-    time::{Duration, Instant, SystemTime},
-};
+use std::time::{Duration, Instant, SystemTime};
 
 /// How many instructions run between looks at the host: a millisecond's worth or less.
 const SLICE: u64 = 100_000;
@@ -98,7 +95,6 @@ impl Driver {
                 return Ok(Some(Ending::Signalled(signal)));
             }
             let progress = self.advance(probe.as_mut().map(|probe| &mut **probe as _));
-            self.show_notes();
             let ending = match progress? {
                 Progress::Ended(ending) => Some(ending),
                 Progress::Stopped => return Ok(None),
@@ -112,11 +108,6 @@ impl Driver {
                 return Ok(ending);
             }
         }
-    }
-
-    pub fn show_notes(&mut self) {
-        let notes = self.session.probes.take_notes();
-        io::stderr().write_all(notes.as_bytes()).ok();
     }
 
     fn advance(&mut self, probe: Option<&mut dyn Probe>) -> anyhow::Result<Progress> {

@@ -6,7 +6,7 @@ use super::{
     ending::Ending,
     line::Line,
     options::respell,
-    session::{Progress, REPEATABLE_DATE, Session, build_machine},
+    session::{Progress, Session, build_machine},
 };
 use crate::{
     replay::{Messages, failure, parse_run, replay_all},
@@ -108,10 +108,10 @@ impl Replay {
         let mut machine = build_machine(&options, shared.tier, &setup.directory)?;
 
         let directory = TempDir::new_in(shared.scratch.path())?;
-        let images = Images::named(&options, &setup.directory)?.copied(directory.path())?;
+        let images = Images::for_transcript(&options, &setup.directory, directory.path())?;
         if !setup.files.is_empty() {
             let disk = images.boot_disk().context("@file needs a boot disk")?;
-            disks::add_files(disk, setup.files, REPEATABLE_DATE as u32)?;
+            disks::add_files(disk, setup.files)?;
         }
 
         let mut lines: [Line; 4] = Default::default();
@@ -130,14 +130,12 @@ impl Replay {
         }
         let console = lines[0].terminal().context("there is no console")?;
         let messages = Messages::new(console.clone());
+        let bell = Bell::new()?.into();
+        let mut session = Session::new(&options, machine, images.open()?, lines, bell)?;
+        let diagnostics = messages.clone();
+        session.diagnostics = Box::new(move |text| _ = diagnostics.send(text));
         Ok(Self {
-            session: Session::new(
-                &options,
-                machine,
-                images.open()?,
-                lines,
-                Bell::new()?.into(),
-            )?,
+            session,
             images,
             is_stock_system: options.wants_stock_system(),
             messages,
@@ -204,7 +202,7 @@ impl Machine for Replay {
             return Stop::Idle(0);
         } else if let Some(ending) = self.ending {
             _ = self.session.send();
-            return match self.session.has_backlog() {
+            return match self.session.has_backlog() || !self.messages.send("") {
                 true => Stop::Idle(0),
                 false => Stop::Exited(ending.status(&self.session.machine)),
             };
@@ -222,7 +220,6 @@ impl Machine for Replay {
             }
             _ => {}
         }
-        self.messages.send(&self.session.probes.take_notes());
         match progress {
             _ if self.ending.is_some() => self.run(0),
             Progress::Waiting if has_timer => Stop::Sleeping(ran),

@@ -11,7 +11,7 @@ use oldiron_p32w::{Config, Cpu, RAM_START, Tier};
 use oldiron_p32w_board::{Disk, Machine, Pause, Socket, Start, monitor};
 use std::{
     fs::File,
-    io::Read,
+    io::{self, Read, Write},
     path::Path,
     sync::Arc,
     time::{Duration, SystemTime},
@@ -42,6 +42,8 @@ pub struct Session {
     pub lines: [Line; 4],
     pub probes: Probes,
     pub bell: Arc<Bell>,
+    /// Where traces and our own messages go.
+    pub diagnostics: Box<dyn Fn(&str)>,
     limit: u64,
 }
 
@@ -105,11 +107,18 @@ impl Session {
             lines,
             probes: Probes::wanted(options)?,
             bell,
+            diagnostics: Box::new(|text| _ = io::stderr().write_all(text.as_bytes())),
             limit: limit.unwrap_or(u64::MAX),
         })
     }
 
+    /// Call it before sending output, so that a prompt comes after the trace of what led to it.
+    pub fn show_notes(&mut self) {
+        (self.diagnostics)(&self.probes.take_notes());
+    }
+
     fn serve(&mut self) -> anyhow::Result<Option<Ending>> {
+        self.show_notes();
         for (line, uart) in self.lines.iter_mut().zip(self.machine.uarts()) {
             if let Some(ending) = line.serve(uart, &self.bell)? {
                 return Ok(Some(ending));
@@ -159,6 +168,7 @@ impl Session {
 
     /// Gives `false` if the reader of some output has gone.
     pub fn send(&mut self) -> anyhow::Result<bool> {
+        self.show_notes();
         let mut is_read = true;
         for (line, uart) in self.lines.iter_mut().zip(self.machine.uarts()) {
             is_read &= line.send(uart, &self.bell)?;

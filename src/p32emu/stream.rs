@@ -33,6 +33,8 @@ pub struct Stream {
     is_inside_line: bool,
     /// Whether the guest has shown itself to be a terminal driver, by heeding the modem.
     is_typed: bool,
+    /// If the first line is not one of these names, it is a command, for `guest` to run.
+    pub users: Option<Vec<String>>,
 }
 
 impl Stream {
@@ -47,6 +49,7 @@ impl Stream {
             has_reached_end: false,
             is_inside_line: false,
             is_typed: false,
+            users: None,
         }
     }
 
@@ -80,7 +83,7 @@ impl Stream {
     }
 
     /// Puts bytes before the rest.
-    pub fn prepend(&mut self, bytes: impl Into<VecDeque<u8>>) {
+    fn prepend(&mut self, bytes: impl Into<VecDeque<u8>>) {
         let mut bytes = bytes.into();
         bytes.append(&mut self.buffer);
         self.buffer = bytes;
@@ -160,6 +163,10 @@ impl Stream {
             } else if self.is_spent() && !line.ends_with(b"\n") {
                 line.push(b'\n');
             }
+        }
+        let is_first_line = |user: &String| user.as_bytes() == line.trim_ascii();
+        if (self.users.take()).is_some_and(|users| !users.iter().any(is_first_line)) {
+            self.prepend(std::mem::replace(&mut line, b"guest\n".into()));
         }
         self.is_inside_line = !line.ends_with(b"\n");
         if let Some(prompts) = &mut self.prompts {

@@ -1,18 +1,31 @@
 //! Names for addresses: the monitor's, the stock kernel's, and those of a.outs and maps.
-use super::Options;
+use super::{Options, disks::read_file};
 use anyhow::{Context, ensure};
 use oldiron_debugger::{Program, Space, Symbol};
 use oldiron_p32w_board::MONITOR_LABELS;
 use oldiron_p32w_tools::{Executable, TEXT_ADDRESS};
-use std::{collections::HashMap, fs::File, io::Read, ops::Range, path::Path, sync::Arc};
+use std::{
+    collections::HashMap,
+    fs::File,
+    io::Read,
+    ops::Range,
+    os::unix::fs::FileExt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// Far more than the machine's memory holds.
 const LARGEST_FILE: u64 = 256 << 20;
+/// A boot disk's kernel follows its first sector.
+const KERNEL_OFFSET: u64 = 512;
 
 pub struct Symbols {
     supervisor: Arc<Program>,
     /// User programs, by name.
     given: HashMap<String, Arc<Program>>,
+    /// Those that have been looked for on the boot disk, by path.
+    found: HashMap<Vec<u8>, Arc<Program>>,
+    boot_disk: Option<PathBuf>,
 }
 
 /// What a file has to say.
@@ -44,17 +57,16 @@ fn is_edge(name: &str) -> bool {
 }
 
 impl Table {
-    fn of_executable(bytes: &[u8]) -> anyhow::Result<Self> {
-        let executable = Executable::parse(bytes)?;
+    fn of_executable(executable: &Executable) -> Self {
         let symbols = executable.symbols.iter().filter_map(|found| {
             let letter = found.letter.to_ascii_uppercase();
             (letter != b'A').then(|| symbol(&found.name, found.address, letter == b'T'))
         });
         let text = TEXT_ADDRESS as usize..TEXT_ADDRESS as usize + executable.text.len();
-        Ok(Self {
+        Self {
             symbols: symbols.collect(),
             is_user_program: text.contains(&(executable.entry as usize)),
-        })
+        }
     }
 
     /// A map has a line `text START-END`, and one of `ADDRESS NAME` for each global.
@@ -92,7 +104,7 @@ impl Table {
             .take(LARGEST_FILE)
             .read_to_end(&mut bytes)?;
         let table = match Executable::is(&bytes) {
-            true => Self::of_executable(&bytes)?,
+            true => Self::of_executable(&Executable::parse(&bytes)?),
             false => Self::of_map(&String::from_utf8_lossy(&bytes))?,
         };
         ensure!(!table.symbols.is_empty(), "it has no symbols");
@@ -100,8 +112,19 @@ impl Table {
     }
 }
 
+/// The stock kernel's, if that is what a disk boots.
+fn of_stock_kernel(disk: &Path) -> Option<Table> {
+    let kernel = oldiron_guest::p32w::kernel().ok()?;
+    let mut text = vec![0; kernel.text.len()];
+    File::open(disk)
+        .ok()?
+        .read_exact_at(&mut text, KERNEL_OFFSET)
+        .ok()?;
+    (text == kernel.text).then(|| Table::of_executable(&kernel))
+}
+
 impl Symbols {
-    pub fn new(options: &Options) -> anyhow::Result<Self> {
+    pub fn new(options: &Options, boot_disk: Option<&Path>) -> anyhow::Result<Self> {
         let (mut supervisor, mut given) = (Vec::new(), HashMap::new());
         for path in &options.symbols {
             let table = Table::read(path).with_context(|| path.display().to_string())?;
@@ -113,6 +136,8 @@ impl Symbols {
                 supervisor.extend(table.symbols);
             }
         }
+        let stock = boot_disk.and_then(of_stock_kernel);
+        supervisor.extend(stock.into_iter().flat_map(|table| table.symbols));
         if options.rom.is_none() {
             let labels = MONITOR_LABELS.iter();
             supervisor.extend(labels.map(|&(name, at)| symbol(&format!("rom.{name}"), at, true)));
@@ -120,6 +145,8 @@ impl Symbols {
         Ok(Self {
             supervisor: Arc::new(Program::new("supervisor", supervisor)),
             given,
+            found: HashMap::new(),
+            boot_disk: boot_disk.map(Into::into),
         })
     }
 
@@ -131,8 +158,22 @@ impl Symbols {
     pub fn user(&mut self, name: Option<String>, path: Option<&[u8]>) -> Arc<Program> {
         let last = path.and_then(|path| path.rsplit(|&byte| byte == b'/').next());
         let name = name.or(last.map(|last| String::from_utf8_lossy(last).into()));
-        let program = self.given.entry(name.unwrap_or("user".into()));
-        let stripped = |name: &String| Arc::new(Program::new(name, Vec::new()));
-        program.or_insert_with_key(stripped).clone()
+        let name = name.unwrap_or("user".into());
+        if let Some(program) = self.given.get(&name) {
+            return program.clone();
+        }
+        let look_up = |path: &Vec<u8>| {
+            let bytes = (self.boot_disk.as_ref()).and_then(|disk| read_file(disk, path));
+            let executable = bytes
+                .as_ref()
+                .and_then(|bytes| Executable::parse(bytes).ok());
+            let symbols = executable.map(|found| Table::of_executable(&found).symbols);
+            Arc::new(Program::new(&name, symbols.unwrap_or_default()))
+        };
+        let path = path.unwrap_or(name.as_bytes());
+        self.found
+            .entry(path.into())
+            .or_insert_with_key(look_up)
+            .clone()
     }
 }

@@ -169,7 +169,7 @@ impl Machine for Stepper<'_> {
             Mnemonic::Halt => (self.next, self.stop) = (registers.pc, Some(Stop::Halt)),
             Mnemonic::Syscall => return self.raise(Cause::Syscall.at(0)),
             Mnemonic::Break => return self.raise(Cause::Break.at(0)),
-            Mnemonic::Wait => self.cpu.is_waiting = true,
+            Mnemonic::Wait => (self.cpu.is_waiting, self.stop) = (true, Some(Stop::Wait)),
             Mnemonic::Rte => {
                 self.cpu.delay_interrupt_change();
                 self.next = self.cpu.core.state.registers.leave_handler();

@@ -2,7 +2,7 @@
 use super::{
     Event, Notes, Probe,
     process::{Identity, Scheduler, came_from_user},
-    system_calls::{Call, EXIT, SIGRETURN, show_result},
+    system_calls::{Call, EXIT, SIGRETURN, hexadecimal, show_result},
 };
 use oldiron_debugger::{Pid, Verdict};
 use oldiron_p32w::{Cause, Control, Cpu, Exception, Mode};
@@ -70,8 +70,8 @@ impl CallTrace {
             Cause::Interrupt { .. } => {}
             _ if !is_traced || process.is_refill(cpu, exception) => {}
             cause => {
-                let (name, address) = (cause.name(), exception.bad_address);
-                let fault = format_args!("--- {name} at {pc:#x}, address {address:#x} ---");
+                let (name, address) = (cause.name(), hexadecimal(exception.bad_address));
+                let fault = format_args!("--- {name} at {pc:#x}, address {address} ---");
                 say(notes, pid, fault);
             }
         }

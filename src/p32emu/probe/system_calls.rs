@@ -150,7 +150,7 @@ impl Call {
     }
 }
 
-fn hexadecimal(value: u32) -> String {
+pub fn hexadecimal(value: u32) -> String {
     match value {
         0 => "0".into(),
         _ => format!("{value:#x}"),
