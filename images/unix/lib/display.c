@@ -1,0 +1,48 @@
+#include "display.h"
+#include <sgtty.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+
+#define LARGEST 500
+
+static struct sgttyb usual_modes;
+static int keyboard = -1;
+
+static int dimension(int measured, const char *variable, int least, int usual)
+{
+	const char *value = getenv(variable);
+
+	if (measured <= 0)
+		measured = value != NULL && atoi(value) > 0 ? atoi(value) : usual;
+	return measured < least ? least : measured > LARGEST ? LARGEST : measured;
+}
+
+void measure_display(int fd, int *rows, int *columns)
+{
+	struct winsize size;
+
+	if (ioctl(fd, TIOCGWINSZ, &size) < 0)
+		size.ws_row = size.ws_col = 0;
+	*rows = dimension(size.ws_row, "LINES", 2, 24);
+	*columns = dimension(size.ws_col, "COLUMNS", 12, 80);
+}
+
+int take_keyboard(int fd, int is_raw)
+{
+	struct sgttyb modes;
+
+	if (keyboard < 0 && ioctl(fd, TIOCGETP, &usual_modes) < 0)
+		return 0;
+	keyboard = fd;
+	modes = usual_modes;
+	modes.sg_flags = is_raw ? (modes.sg_flags & ~(ECHO | CRMOD)) | RAW : (modes.sg_flags & ~ECHO) | CBREAK;
+	ioctl(fd, TIOCSETN, &modes);
+	return 1;
+}
+
+void release_keyboard(void)
+{
+	if (keyboard >= 0)
+		ioctl(keyboard, TIOCSETN, &usual_modes);
+	keyboard = -1;
+}

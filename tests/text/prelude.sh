@@ -1,0 +1,2 @@
+say() { printf '%s\n' "$@"; }
+rules() { say "$@" | sed 's/^>/	/' >m; }
