@@ -21,6 +21,8 @@ static int first_word(int request)
 	case TIOCSETP: case TIOCSETN: case TIOCSETC: return WRITES(struct sgttyb);
 	case TIOCGWINSZ: return READS(struct winsize);
 	case TIOCSWINSZ: return WRITES(struct winsize);
+	case TIOCGLTC: return READS(struct ltchars);
+	case TIOCSLTC: return WRITES(struct ltchars);
 	case TIOCLGET: return READS(int);
 	case TIOCLSET: return WRITES(int);
 	default: return 020000;

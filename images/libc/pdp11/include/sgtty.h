@@ -13,6 +13,10 @@ struct tchars {
 };
 
 /* Zeros mean that the size is unknown. */
+struct ltchars {
+	char t_suspc, t_dsuspc, t_rprntc, t_flushc, t_werasc, t_lnextc;
+};
+
 struct winsize {
 	unsigned short ws_row, ws_col, ws_xpixel, ws_ypixel;
 };
@@ -53,6 +57,8 @@ struct winsize {
 /* Berkeley's. The local modes are an int. */
 #define TIOCSWINSZ ('t' << 8 | 103)
 #define TIOCGWINSZ ('t' << 8 | 104)
+#define TIOCGLTC ('t' << 8 | 116)
+#define TIOCSLTC ('t' << 8 | 117)
 #define TIOCLGET ('t' << 8 | 124)
 #define TIOCLSET ('t' << 8 | 125)
 #define LPASS8 04000
