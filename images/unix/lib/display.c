@@ -1,11 +1,12 @@
 #include "display.h"
-#include <sgtty.h>
+#include "terminal.h"
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 
 #define LARGEST 500
 
-static struct sgttyb usual_modes;
+static struct terminal_modes usual_modes;
 static int keyboard = -1;
 
 static int dimension(int measured, const char *variable, int least, int usual)
@@ -27,22 +28,33 @@ void measure_display(int fd, int *rows, int *columns)
 	*columns = dimension(size.ws_col, "COLUMNS", 12, 80);
 }
 
-int take_keyboard(int fd, int is_raw)
+/* Only Berkeley's terminal driver has them. */
+static void enable_extra_controls(int are_wanted)
 {
-	struct sgttyb modes;
+#ifdef TIOCSLTC
+	static struct ltchars usual;
+	struct ltchars none;
 
-	if (keyboard < 0 && ioctl(fd, TIOCGETP, &usual_modes) < 0)
-		return 0;
-	keyboard = fd;
-	modes = usual_modes;
-	modes.sg_flags = is_raw ? (modes.sg_flags & ~(ECHO | CRMOD)) | RAW : (modes.sg_flags & ~ECHO) | CBREAK;
-	ioctl(fd, TIOCSETN, &modes);
-	return 1;
+	if (!are_wanted)
+		ioctl(keyboard, TIOCGLTC, &usual);
+	ioctl(keyboard, TIOCSLTC, are_wanted ? &usual : memset(&none, 0377, sizeof none));
+#endif
+}
+
+int take_keyboard(int fd)
+{
+	if (keyboard < 0 && read_keys_singly(fd, &usual_modes)) {
+		keyboard = fd;
+		enable_extra_controls(0);
+	}
+	return keyboard >= 0;
 }
 
 void release_keyboard(void)
 {
-	if (keyboard >= 0)
-		ioctl(keyboard, TIOCSETN, &usual_modes);
+	if (keyboard < 0)
+		return;
+	enable_extra_controls(1);
+	restore_terminal(keyboard, &usual_modes);
 	keyboard = -1;
 }

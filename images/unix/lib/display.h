@@ -9,8 +9,8 @@
 /* The window's size, or else $LINES and $COLUMNS, or else 24 by 80. */
 void measure_display(int fd, int *rows, int *columns);
 
-/* Turns off echo and line editing; with `is_raw`, signals and the mapping of Return too. False if not a terminal. */
-int take_keyboard(int fd, int is_raw);
+/* As read_keys_singly, but ^V, ^O, ^Y and ^Z are keys too. Return may come as a newline. */
+int take_keyboard(int fd);
 void release_keyboard(void);
 
 #endif

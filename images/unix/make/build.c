@@ -92,7 +92,7 @@ static int run_command(struct target *target, const char *written)
 			status = run_shell(target, command);
 	}
 	free(text);
-	if (status != 0) {
+	if (status != 0 && !(is_ignored && flags.is_silent)) {
 		fflush(stdout);
 		fprintf(stderr, "%s: %s: %s %d%s\n", command_name, target->name, WIFEXITED(status) ? "error" : "signal",
 		        WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status), is_ignored ? " (ignored)" : "");

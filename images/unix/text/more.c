@@ -119,7 +119,7 @@ static int read_key(void)
 	fflush(stdout);
 	while ((count = read(keyboard, &key, 1)) < 0 && errno == EINTR)
 		continue;
-	if (count <= 0)
+	if (count <= 0 || key == CONTROL('c'))
 		leave(0);
 	return key;
 }
@@ -275,7 +275,7 @@ int main(int argc, char **argv)
 		signal(SIGQUIT, leave);
 		signal(SIGTERM, leave);
 		atexit(release_keyboard);
-		if (!take_keyboard(keyboard, 0))
+		if (!take_keyboard(keyboard))
 			keyboard = -1;
 		measure();
 	}

@@ -4,14 +4,13 @@
 
 static int overtypes, is_quoting;
 static int has_unused_indent; /* autoindent made it, and nothing has been typed since */
-static struct string original; /* the line before R began, for rubbing out */
 static int first_typed; /* the column where typing began */
 
 static void add_byte(int c)
 {
 	char byte = c;
 
-	splice_draft(cursor.column, overtypes && cursor.column < (int)draft.length, &byte, 1);
+	splice_draft(cursor.column, beside(cursor.line, cursor.column, overtypes && (c & 0xc0) != 0x80) - cursor.column, &byte, 1);
 	cursor.column++;
 	has_unused_indent = 0;
 }
@@ -27,9 +26,6 @@ static void start_line(int line, int column)
 {
 	start_draft(cursor.line = line);
 	first_typed = cursor.column = column;
-	string_cut(&original, 0);
-	if (overtypes)
-		string_add_bytes(&original, draft.text, draft.length);
 }
 
 void indent_new_line(int width)
@@ -62,20 +58,33 @@ static void join_to_previous(void)
 	start_line(cursor.line, cursor.column);
 }
 
+/* After R, the characters that were there come back. */
 static void rub_out_to(int column)
 {
-	for (; cursor.column > column; cursor.column--) {
-		int at = cursor.column - 1;
+	int count = 0, at;
 
-		if (!overtypes || at >= first_typed)
-			splice_draft(at, 1, original.text + (at < (int)original.length ? at : 0), at < (int)original.length);
+	if (!overtypes) {
+		splice_draft(column, cursor.column - column, "", 0);
+	} else if (column < first_typed) {
+		return;
+	} else {
+		for (at = first_typed; at < column; count++)
+			at = beside(cursor.line, at, 1);
+		draft_line = 0; /* so as to see the stored line */
+		at = beside(cursor.line, first_typed, count);
+		string_cut(&draft, column);
+		string_add_bytes(&draft, text_of(cursor.line)->text + at, length_of(cursor.line) - at);
+		draft_line = cursor.line;
 	}
+	cursor.column = column;
 }
 
 static void shift_draft(int direction)
 {
 	int indent = indent_of(cursor.line), width = options.shiftwidth;
 
+	if (overtypes)
+		return;
 	cursor.column += set_indent(direction > 0 ? indent - indent % width + width : (indent - 1) / width * width);
 	if (cursor.column < 0)
 		cursor.column = 0;
@@ -94,7 +103,7 @@ static void type(int key)
 		break;
 	case '\b': case RUBOUT:
 		if (cursor.column > 0)
-			rub_out_to(cursor.column - 1);
+			rub_out_to(beside(cursor.line, cursor.column, -1));
 		else if (cursor.line > 1 && !overtypes)
 			join_to_previous();
 		break;
@@ -119,14 +128,14 @@ static void obey_special_key(int letter)
 	int line = cursor.line + (letter == 'j') - (letter == 'k'), column = cursor.column;
 	long cell = cell_of(&draft, column);
 
-	if (letter == 'x' && column < (int)draft.length)
-		splice_draft(column, 1, "", 0);
+	if (letter == 'x')
+		splice_draft(column, beside(cursor.line, column, 1) - column, "", 0);
 	commit_draft();
 	if (line < 1 || line > final_line())
 		line = cursor.line;
 	if (line != cursor.line)
 		column = cell >= cell_of(text_of(line), length_of(line)) ? length_of(line) : column_at(line, cell);
-	column = letter == '0' ? 0 : letter == '$' ? length_of(line) : column + (letter == 'l' && column < length_of(line)) - (letter == 'h' && column > 0);
+	column = letter == '0' ? 0 : letter == '$' ? length_of(line) : beside(line, column, (letter == 'l') - (letter == 'h'));
 	has_unused_indent = 0;
 	start_line(line, column);
 	string_cut(&recorded_keys, 0);
@@ -159,6 +168,6 @@ void insert(int count, int how)
 	}
 	drop_unused_indent();
 	commit_draft();
-	cursor.column--;
+	cursor.column = beside(cursor.line, cursor.column, -1);
 	set_message("");
 }

@@ -2,7 +2,6 @@
 #include "vi.h"
 #include <ctype.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/select.h>
 #include <unistd.h>
@@ -55,6 +54,10 @@ static int take_byte(void)
 	int byte;
 
 	while (ahead_count == 0) {
+		if (is_interrupted) {
+			is_interrupted = 0;
+			return CONTROL('c');
+		}
 		check_signals();
 		if (!is_typed_within(0L))
 			draw_screen();
@@ -97,8 +100,7 @@ static int take_queued(void)
 			return take_byte();
 		}
 	}
-	if (is_hung_up)
-		exit(1);
+	check_signals();
 	return (unsigned char)queue.text[--queue.length];
 }
 
@@ -115,6 +117,23 @@ int read_key(void)
 	return key;
 }
 
+const char *read_character(void)
+{
+	static char bytes[5];
+	int key = read_key(), length = key >= 0360 ? 4 : key >= 0340 ? 3 : key >= 0300 ? 2 : 1, i;
+
+	if (key == ESCAPE || key == CONTROL('c') || key >= KEY(0))
+		beep();
+	if (key == CONTROL('v'))
+		*bytes = (key = read_key()) == '\n' ? '\r' : key;
+	else
+		*bytes = key == '\r' ? '\n' : key;
+	for (i = 1; i < length; i++)
+		bytes[i] = read_key();
+	bytes[length] = '\0';
+	return bytes;
+}
+
 const char *read_prompted(int prompt)
 {
 	static struct string line;
@@ -127,11 +146,15 @@ const char *read_prompted(int prompt)
 		if (key == ESCAPE || key == CONTROL('c')) {
 			line.length = 0;
 		} else if (key == '\b' || key == RUBOUT || key == CONTROL('u')) {
+			while ((line.text[line.length - 1] & 0xc0) == 0x80)
+				line.length--;
 			string_cut(&line, key == CONTROL('u') ? 1 : line.length - 1);
 		} else if (key == CONTROL('w')) {
 			string_cut(&line, start_of_word(&line, line.length, 1));
 		} else if (key < KEY(0)) {
-			string_add_char(&line, key == CONTROL('v') ? read_key() : key);
+			if (key == CONTROL('v') && (key = read_key()) == '\n')
+				key = '\r';
+			string_add_char(&line, key);
 		}
 	}
 	set_prompt(NULL);

@@ -11,7 +11,8 @@ static int key, count, times, operator;
 static struct position *to;
 
 static int marked_columns[128];
-static int search_direction = 1, find_key, find_character;
+static int search_direction = 1, find_key;
+static char sought[8];
 
 void mark_position(int name)
 {
@@ -21,11 +22,11 @@ void mark_position(int name)
 
 static enum extent sideways(void)
 {
-	int room = key == 'l' || key == ' ' ? length_of(to->line) - to->column - (operator == 0) : -to->column;
+	int is_right = key == 'l' || key == ' ';
 
-	if (operator == 0 && (key == 'l' || key == ' ' ? room <= 0 : room == 0))
+	if (is_right ? operator == 0 && beside(to->line, to->column, 1) == length_of(to->line) : to->column == 0)
 		beep();
-	to->column += room > times ? times : room < -times ? -times : room;
+	to->column = beside(to->line, to->column, is_right ? times : -times);
 	return EXCLUSIVE;
 }
 
@@ -62,7 +63,7 @@ static enum extent within_line(void)
 	if (key == '$')
 		change_line(times - 1);
 	to->column = key == '0' ? 0 : key == '^' ? first_nonblank(to->line) : key == '|' ? column_at(to->line, times - 1L)
-	           : length_of(to->line) - (length_of(to->line) > 0);
+	           : beside(to->line, length_of(to->line), -1);
 	return key == '$' ? INCLUSIVE : EXCLUSIVE;
 }
 
@@ -128,19 +129,15 @@ static enum extent to_character(void)
 	int direction;
 
 	if (key != ';' && key != ',') {
-		int c = read_key();
-
-		if (c == ESCAPE)
-			beep();
-		find_character = c;
+		strcpy(sought, read_character());
 		find_key = key;
 	}
 	direction = (find_key == 'f' || find_key == 't') != (key == ',') ? 1 : -1;
-	for (text = text_of(to->line); times > 0; times -= (unsigned char)text->text[to->column] == find_character)
+	for (text = text_of(to->line); times > 0; times -= strncmp(text->text + to->column, sought, strlen(sought)) == 0)
 		if (find_key == 0 || (to->column += direction) < 0 || to->column >= (int)text->length)
 			beep();
 	if (find_key == 't' || find_key == 'T')
-		to->column -= direction;
+		to->column = beside(to->line, to->column, -direction);
 	return direction > 0 ? INCLUSIVE : EXCLUSIVE;
 }
 
@@ -229,8 +226,8 @@ static const struct {
 	char is_jump; /* which '' goes back from */
 } motions[] = {
 	{"hl \b\177", sideways},
-	{"jk\n\016\020", vertically},
-	{"+-_\r", by_lines},
+	{"jk\016\020", vertically},
+	{"+-_\r\n", by_lines},
 	{"0^$|", within_line},
 	{"wWbBeE", by_words},
 	{"fFtT;,", to_character},

@@ -43,8 +43,8 @@ static void find_region(int operator, int motion, struct region *region)
 	*start = IS_BEFORE(to, cursor) ? to : cursor;
 	*end = IS_BEFORE(to, cursor) ? cursor : to;
 	region->is_lines = extent == WHOLE_LINES;
-	if (extent == INCLUSIVE && end->column < length_of(end->line))
-		end->column++;
+	if (extent == INCLUSIVE)
+		end->column = beside(end->line, end->column, 1);
 	if (extent == EXCLUSIVE && end->column == 0 && end->line > start->line) {
 		end->column = length_of(--end->line);
 		region->is_lines = start->column <= first_nonblank(start->line);
@@ -111,9 +111,7 @@ static void operate_briefly(void)
 
 static void start_inserting(void)
 {
-	int length = length_of(cursor.line);
-
-	cursor.column = key == 'A' ? length : key == 'I' ? first_nonblank(cursor.line) : cursor.column + (key == 'a' && length > 0);
+	cursor.column = key == 'A' ? length_of(cursor.line) : key == 'I' ? first_nonblank(cursor.line) : beside(cursor.line, cursor.column, key == 'a');
 	insert(times, key == 'R' ? 'R' : 'i');
 }
 
@@ -131,24 +129,25 @@ static void start_new_line(void)
 
 static void replace_characters(void)
 {
-	int typed = read_key(), is_break = typed == '\r' || typed == '\n';
-	char byte = is_break ? '\n' : typed == CONTROL('v') ? read_key() : typed;
+	const char *typed = read_character();
+	int is_break = *typed == '\n';
 
-	if (typed == ESCAPE || typed >= KEY(0) || times > length_of(cursor.line) - cursor.column)
+	if (beside(cursor.line, cursor.column, times - 1) == length_of(cursor.line))
 		beep();
 	start_draft(cursor.line);
-	if (is_break)
-		splice_draft(cursor.column, times, &byte, 1);
-	else
-		memset(draft.text + cursor.column, byte, times);
+	splice_draft(cursor.column, beside(cursor.line, cursor.column, times) - cursor.column, "", 0);
+	for (times = is_break ? 1 : times; times > 0; times--, cursor.column += strlen(typed))
+		splice_draft(cursor.column, 0, typed, strlen(typed));
 	commit_draft();
 	cursor.line += is_break;
-	cursor.column = is_break ? 0 : cursor.column + times - 1;
+	cursor.column = is_break ? 0 : cursor.column - 1;
 }
 
 static void switch_case(void)
 {
-	for (start_draft(cursor.line); times-- > 0 && cursor.column < (int)draft.length; cursor.column++) {
+	int end = beside(cursor.line, cursor.column, times);
+
+	for (start_draft(cursor.line); cursor.column < end; cursor.column++) {
 		int c = (unsigned char)draft.text[cursor.column];
 
 		draft.text[cursor.column] = isupper(c) ? tolower(c) : toupper(c);

@@ -16,7 +16,7 @@ int character_at(struct position at)
 int step(struct position *at, int direction)
 {
 	if (direction > 0 ? at->column < length_of(at->line) : at->column > 0) {
-		at->column += direction;
+		at->column = beside(at->line, at->column, direction);
 		return 1;
 	}
 	if (at->line == (direction > 0 ? final_line() : 1))

@@ -130,7 +130,7 @@ void put(int name, int count, int is_after)
 	if (last_line == 0)
 		insert_line(0, "", 0);
 	if (!contents->is_lines) {
-		cursor.column += is_after && length_of(cursor.line) > 0;
+		cursor.column = beside(cursor.line, cursor.column, is_after);
 		put_pieces(contents, count);
 		return;
 	}

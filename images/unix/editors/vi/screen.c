@@ -3,6 +3,8 @@
  * from what is there. A line is a run of cells, folded at the window's width.
  */
 #include "vi.h"
+#include "terminal.h"
+#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +18,7 @@ int rows, columns, top_line = 1;
 static char **shown;     /* each row's text; NULL if the screen is unknown */
 static int hidden_rows;  /* of the top line, if it is taller than the screen */
 static struct string row_text;
+static int row_width;
 static char message[160];
 static const struct string *prompt;
 static int is_scrolling; /* the screen is given over to a command's output */
@@ -79,7 +82,7 @@ void end_output(void)
 		fflush(stdout);
 	}
 	if (!has_keyboard)
-		take_keyboard(STDIN_FILENO, has_keyboard = 1);
+		has_keyboard = take_keyboard(STDIN_FILENO);
 	is_interrupted = 0;
 	if (!is_scrolling)
 		return;
@@ -89,49 +92,63 @@ void end_output(void)
 	is_scrolling = 0;
 }
 
-/* How a byte looks if it starts in a cell. Returns its width. */
-static int spell(int c, long cell, char *text)
-{
-	if (c >= ' ' && c < RUBOUT) {
-		*text = c;
-		return 1;
-	}
-	if (c == '\t' && !options.list) {
-		int width = options.tabstop - (int)(cell % options.tabstop);
+/* How a character looks: itself, blanks, ^X or \377. */
+struct look {
+	size_t length; /* of the character, in bytes */
+	int width, is_itself;
+	char text[WIDEST_TAB];
+};
 
-		memset(text, ' ', width);
-		return width;
-	}
-	return c <= RUBOUT ? sprintf(text, "^%c", c ^ 0100) : sprintf(text, "\\%03o", c);
+static void spell(const char *character, long cell, struct look *look)
+{
+	int c = (unsigned char)*character;
+
+	look->width = character_width(character, &look->length);
+	if ((look->is_itself = look->width >= 0) != 0)
+		return;
+	look->length = 1;
+	if (c == '\t' && !options.list)
+		memset(look->text, ' ', look->width = options.tabstop - (int)(cell % options.tabstop));
+	else
+		look->width = c <= RUBOUT ? sprintf(look->text, "^%c", c ^ 0100) : sprintf(look->text, "\\%03o", c);
 }
 
-static int width_of(int c, long cell)
+/* Goes along a line to a column, or to the character that covers a cell. Returns the column reached. */
+static int measure(const struct string *text, int column, long wanted_cell, long *cell)
 {
-	char text[WIDEST_TAB];
+	const char *p = text->text, *end = p + column;
+	struct look look;
+	long reached = 0;
 
-	return c >= ' ' && c < RUBOUT ? 1 : spell(c, cell, text);
+	while (p < end && reached <= wanted_cell) {
+		if (*p >= ' ' && *p < RUBOUT && reached < wanted_cell) {
+			reached++;
+			p++;
+			continue;
+		}
+		spell(p, reached, &look);
+		if (look.width > wanted_cell - reached)
+			break;
+		reached += look.width;
+		p += look.length;
+	}
+	*cell = reached;
+	return p - text->text;
 }
 
 long cell_of(const struct string *text, int column)
 {
-	long cell = 0;
-	int i;
+	long cell;
 
-	for (i = 0; i < column; i++)
-		cell += width_of((unsigned char)text->text[i], cell);
+	measure(text, column, LONG_MAX, &cell);
 	return cell;
 }
 
-int column_at(int line, long wanted)
+int column_at(int line, long cell)
 {
-	const struct string *text = text_of(line);
-	long cell = 0;
-	int column;
+	int length = length_of(line), column = measure(text_of(line), length, cell, &cell);
 
-	for (column = 0; column + 1 < (int)text->length; column++)
-		if ((cell += width_of((unsigned char)text->text[column], cell)) > wanted)
-			break;
-	return column;
+	return column < length ? column : beside(line, length, -1);
 }
 
 long cursor_cell(void)
@@ -189,22 +206,30 @@ void follow_cursor(void)
 		top_line = highest_top;
 }
 
+static void clear_row(void)
+{
+	string_cut(&row_text, 0);
+	row_width = 0;
+}
+
+/* Bytes are cells only as far as both rows are ASCII. */
 static void send_row(int row)
 {
 	const char *old = shown[row] == NULL ? "" : shown[row];
 	int same = 0;
 
-	while (old[same] != '\0' && old[same] == row_text.text[same])
+	if (strcmp(old, row_text.text) == 0)
+		return;
+	while (old[same] == row_text.text[same] && !(old[same] & 0x80))
 		same++;
-	if (old[same] != row_text.text[same]) {
-		move_to(row, same);
-		fputs(row_text.text + same, stdout);
-		if (row_text.length < strlen(old))
-			fputs("\033[K", stdout);
-		free(shown[row]);
-		shown[row] = copy_string(row_text.text);
-	}
-	string_cut(&row_text, 0);
+	if (same > 0 && (old[same] | row_text.text[same]) & 0x80)
+		same--; /* an accent may combine with it */
+	move_to(row, same);
+	fputs(row_text.text + same, stdout);
+	if (old[same] != '\0' && row_width < columns)
+		fputs("\033[K", stdout);
+	free(shown[row]);
+	shown[row] = copy_string(row_text.text);
 }
 
 /* Rows outside the screen are laid out but not sent. */
@@ -212,57 +237,77 @@ static void end_row(int *row)
 {
 	if (*row >= 0 && *row < rows - 1)
 		send_row(*row);
-	string_cut(&row_text, 0);
+	clear_row();
 	++*row;
 }
 
 static void add_cells(const char *text, int count, int *row)
 {
-	while (count-- > 0) {
-		if ((int)row_text.length == columns)
+	for (; count > 0; count--, row_width++) {
+		if (row_width == columns)
 			end_row(row);
 		string_add_char(&row_text, *text++);
 	}
 }
 
+/* Returns the character's length. A wide one that the fold would split is shown as ><. */
+static size_t add_character(const char *character, long *cell, int *row)
+{
+	struct look look;
+
+	spell(character, *cell, &look);
+	*cell += look.width;
+	if (row_width == columns && look.width > 0)
+		end_row(row);
+	if (!look.is_itself || row_width + look.width > columns) {
+		add_cells(look.is_itself ? "><" : look.text, look.width, row);
+	} else {
+		string_add_bytes(&row_text, character, look.length);
+		row_width += look.width;
+	}
+	return look.length;
+}
+
 static void draw_line(int line, int *row)
 {
-	int end = *row + height_of(line), width;
+	int end = *row + height_of(line);
 	const struct string *text = text_of(line);
-	char cells[WIDEST_TAB];
+	char number[16];
 	long cell = 0;
 	size_t i;
 
 	if (options.number)
-		add_cells(cells, sprintf(cells, "%*d ", NUMBER_WIDTH - 1, line), row);
-	for (i = 0; i < text->length && *row < rows - 1; i++, cell += width)
-		add_cells(cells, width = spell((unsigned char)text->text[i], cell, cells), row);
+		add_cells(number, sprintf(number, "%*d ", NUMBER_WIDTH - 1, line), row);
+	for (i = 0; i < text->length && *row < rows - 1;)
+		i += add_character(text->text + i, &cell, row);
 	add_cells("$", options.list, row);
 	while (*row < end)
 		end_row(row);
 }
 
-/* A prompt that is too long shows its end, and a message its start. Returns the width shown. */
-static int draw_last_row(void)
+/* A prompt that is too long shows its end, and a message its start. The last cell stays empty. */
+static void draw_last_row(void)
 {
-	const char *p = prompt != NULL ? prompt->text : message;
-	char cells[WIDEST_TAB];
-	int width;
+	struct string text;
+	int row = rows;
+	long cell;
+	size_t i;
 
-	for (; *p != '\0'; p++)
-		string_add_bytes(&row_text, cells, spell((unsigned char)*p, (long)row_text.length, cells));
-	width = (int)row_text.length < columns ? (int)row_text.length : columns - 1;
-	if (prompt != NULL)
-		memmove(row_text.text, row_text.text + row_text.length - width, width);
-	string_cut(&row_text, width);
+	text.length = strlen(text.text = prompt != NULL ? prompt->text : message);
+	while (prompt != NULL && cell_of(&text, text.length) >= columns) {
+		text.text++;
+		text.length--;
+	}
+	text.length = measure(&text, text.length, columns - 1L, &cell);
+	for (cell = i = 0; i < text.length;)
+		i += add_character(text.text + i, &cell, &row);
 	send_row(rows - 1);
-	return width;
 }
 
 void draw_screen(void)
 {
 	long cell = MARGIN + cursor_cell();
-	int cursor_row, line, row, width;
+	int cursor_row, line, row;
 
 	if (is_scrolling)
 		return;
@@ -278,7 +323,7 @@ void draw_screen(void)
 		hidden_rows = 0;
 	else if (cursor_row < hidden_rows || cursor_row >= hidden_rows + rows - 1)
 		hidden_rows = cursor_row < hidden_rows ? cursor_row : cursor_row - (rows - 2);
-	string_cut(&row_text, 0);
+	clear_row();
 	for (line = top_line, row = -hidden_rows; row < rows - 1; line++) {
 		if (line == cursor.line)
 			cursor_row += row;
@@ -289,7 +334,7 @@ void draw_screen(void)
 			end_row(&row);
 		}
 	}
-	width = draw_last_row();
-	move_to(prompt != NULL ? rows - 1 : cursor_row, prompt != NULL ? width : (int)(cell % columns));
+	draw_last_row();
+	move_to(prompt != NULL ? rows - 1 : cursor_row, prompt != NULL ? row_width : (int)(cell % columns));
 	fflush(stdout);
 }

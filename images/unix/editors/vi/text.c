@@ -33,13 +33,25 @@ int length_of(int line) { return text_of(line)->length; }
 int first_nonblank(int line) { return strspn(text_of(line)->text, " \t"); }
 int indent_of(int line) { return (int)cell_of(text_of(line), first_nonblank(line)); }
 
+#define CONTINUES(text, column) (((text)[column] & 0xc0) == 0x80 && (column) > 0 && (text)[(column) - 1] & 0x80)
+
+int beside(int line, int column, int distance)
+{
+	const struct string *text = text_of(line);
+	int direction = distance > 0 ? 1 : -1;
+
+	while (distance != 0 && (direction > 0 ? column < (int)text->length : column > 0)) {
+		column += direction;
+		if (!CONTINUES(text->text, column))
+			distance -= direction;
+	}
+	return column;
+}
+
 void settle_cursor(void)
 {
 	cursor.line = cursor.line < 1 ? 1 : cursor.line > final_line() ? final_line() : cursor.line;
-	if (cursor.column >= length_of(cursor.line))
-		cursor.column = length_of(cursor.line) - 1;
-	if (cursor.column < 0)
-		cursor.column = 0;
+	cursor.column = beside(cursor.line, cursor.column < length_of(cursor.line) ? cursor.column + 1 : length_of(cursor.line), -1);
 	current_line = last_line > 0 ? cursor.line : 0;
 }
 

@@ -32,6 +32,7 @@ extern int draft_line;      /* or 0 */
 int final_line(void);
 const struct string *text_of(int line); /* good until the next call */
 int length_of(int line);
+int beside(int line, int column, int distance); /* so many UTF-8 characters away, but within the line */
 int first_nonblank(int line); /* the line's length if it is all blank */
 void go_to_line(int line);
 void settle_cursor(void);
@@ -52,6 +53,7 @@ void join_lines(int first, int last, int adds_spaces);
 extern struct string recorded_keys; /* since the command began */
 
 int read_key(void);
+const char *read_character(void); /* with all its bytes; fails on an escape */
 void queue_keys(const char *, size_t);
 void drop_queued_keys(void);
 const char *read_prompted(int prompt); /* a line typed on the last row; NULL if it is abandoned */
