@@ -44,10 +44,11 @@ static void copy_shown(FILE *file)
 /* Copying a file to its own end would fill the disk. */
 static int is_the_output(int fd)
 {
+	off_t position = lseek(fd, 0L, SEEK_CUR);
 	struct stat input, output;
 
-	return fstat(fd, &input) == 0 && S_ISREG(input.st_mode) && fstat(1, &output) == 0 &&
-	       SAME_FILE(&input, &output) && lseek(fd, 0L, SEEK_CUR) < input.st_size;
+	return position >= 0 && fstat(fd, &input) == 0 && S_ISREG(input.st_mode) && fstat(1, &output) == 0 &&
+	       SAME_FILE(&input, &output) && position < input.st_size;
 }
 
 static void copy(FILE *file, const char *name)

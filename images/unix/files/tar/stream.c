@@ -163,7 +163,7 @@ void close_archive(void)
 {
 	if (mode != 'c' && mode != 'r') {
 		/* The writer of a pipe should not be cut off before its padding. */
-		while (S_ISFIFO(identity.st_mode) && read(fd, buffer, sizeof buffer) > 0)
+		while (lseek(fd, 0L, SEEK_CUR) < 0 && read(fd, buffer, sizeof buffer) > 0)
 			continue;
 		return;
 	}
