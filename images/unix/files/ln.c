@@ -43,7 +43,7 @@ static void make_link(const char *source, const char *target)
 		is_done = link_as(source, target, target);
 	else if (!has_source || !SAME_FILE(&from, &old))
 		is_done = policy_allows(target, &from, &old) && link_over(source, target);
-	else if (is_symbolic || from.st_nlink == 1)
+	else if (is_symbolic || from.st_nlink == 1 || strcmp(source, target) == 0)
 		complain("%s and %s are the same file", source, target);
 	if (is_done && is_verbose)
 		printf("'%s' %c> '%s'\n", target, is_symbolic ? '-' : '=', source);

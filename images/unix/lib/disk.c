@@ -1,5 +1,6 @@
 #include "disk.h"
 #include "command.h"
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,27 +13,23 @@
 
 struct disk disk;
 
-static void seek_block(uint32_t number)
+static long offset_of(uint32_t number) { return disk.start + (long)number * BLOCK_SIZE; }
+
+int can_read_block(uint32_t number, union block *block)
 {
-	if (lseek(disk.fd, disk.start + (long)number * BLOCK_SIZE, SEEK_SET) < 0)
-		die_about(disk.name);
+	errno = 0;
+	return lseek(disk.fd, offset_of(number), SEEK_SET) >= 0 && read(disk.fd, block, BLOCK_SIZE) == BLOCK_SIZE;
 }
 
 void read_block(uint32_t number, union block *block)
 {
-	ssize_t count;
-
-	seek_block(number);
-	if ((count = read(disk.fd, block, BLOCK_SIZE)) < 0)
-		die_about(disk.name);
-	if (count < BLOCK_SIZE)
-		die("%s: ends before block %lu", disk.name, (unsigned long)number);
+	if (!can_read_block(number, block))
+		die("%s: block %lu: %s", disk.name, (unsigned long)number, errno != 0 ? strerror(errno) : "is past the end");
 }
 
 void write_block(uint32_t number, const union block *block)
 {
-	seek_block(number);
-	if (!write_all(disk.fd, block, BLOCK_SIZE))
+	if (lseek(disk.fd, offset_of(number), SEEK_SET) < 0 || !write_all(disk.fd, block, BLOCK_SIZE))
 		die_about(disk.name);
 }
 

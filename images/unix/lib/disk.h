@@ -47,6 +47,7 @@ extern struct disk {
 	long start; /* of the filesystem, in bytes */
 } disk;
 
+int can_read_block(uint32_t number, union block *); /* reads it, or is false */
 void read_block(uint32_t number, union block *);
 void write_block(uint32_t number, const union block *);
 

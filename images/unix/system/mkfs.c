@@ -13,11 +13,6 @@
 static struct superblock super;
 static union block block;
 
-static int can_read(long number)
-{
-	return lseek(disk.fd, number * BLOCK_SIZE, SEEK_SET) >= 0 && read(disk.fd, &block, BLOCK_SIZE) == BLOCK_SIZE;
-}
-
 /* A device does not tell its size, so its last block is searched for. */
 static long measure(void)
 {
@@ -26,7 +21,7 @@ static long measure(void)
 	while (least < most) {
 		long middle = (least + most + 1) / 2;
 
-		if (can_read(middle - 1))
+		if (can_read_block(middle - 1, &block))
 			least = middle;
 		else
 			most = middle - 1;
@@ -116,7 +111,7 @@ int main(int argc, char **argv)
 		die("%s: is mounted", disk.name);
 	if (!is_forced && start_after_boot_area() != 0)
 		die("%s: is a boot card; -f erases it", disk.name);
-	if (!is_forced && can_read(0) && block.super.magic == FILESYSTEM_MAGIC && block.super.free_inodes + 2 != block.super.inodes)
+	if (!is_forced && can_read_block(0, &block) && block.super.magic == FILESYSTEM_MAGIC && block.super.free_inodes + 2 != block.super.inodes)
 		die("%s: has files on it; -f erases them", disk.name);
 	plan();
 	write_filesystem();

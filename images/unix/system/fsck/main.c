@@ -43,7 +43,8 @@ static int read_superblock(void)
 	union block block;
 
 	disk.start = start_after_boot_area();
-	read_block(0, &block);
+	if (!can_read_block(0, &block))
+		block.super.magic = 0;
 	right = super = block.super;
 	lay_out(&right);
 	if (super.magic != FILESYSTEM_MAGIC)

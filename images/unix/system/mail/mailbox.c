@@ -15,6 +15,7 @@
 
 #define SPOOL "/usr/spool/mail"
 #define PATIENCE 10 /* seconds for which a lock may show no sign of life */
+#define LARGEST_MAILBOX 3145728L /* what can be read into memory */
 
 static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
@@ -95,11 +96,15 @@ static int write_text(const struct update *update, const struct string *text)
 int deliver(const char *user, const struct string *message)
 {
 	struct update update;
+	struct stat status;
 	int old, is_whole;
 
 	if (!begin_update(user, &update))
 		return 0;
-	if ((old = open(update.path, O_RDONLY)) < 0) {
+	if (stat(update.path, &status) == 0 && status.st_size + (long)message->length > LARGEST_MAILBOX) {
+		complain("%s: the mailbox is full", user);
+		is_whole = 0;
+	} else if ((old = open(update.path, O_RDONLY)) < 0) {
 		is_whole = errno == ENOENT || complain_about(update.path);
 	} else {
 		is_whole = copy_data(old, update.path, update.fd, update.path);

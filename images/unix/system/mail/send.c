@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define LONGEST 1048576L /* so that one message cannot make a mailbox too large to read */
+#define LONGEST 1048576L /* a third of a mailbox */
 
 /* A line break in the value would let it forge other headers. */
 static void add_header(struct string *text, const char *name, const char *value)
