@@ -72,7 +72,9 @@ class Program:
         value = self.random.getrandbits(pick([3, 8, 16, 40, 70]))
         symbol = pick(self.numbers)
         character = pick("a;'\" ,")
-        return pick([str(value), f"#{value:x}", f"'{character}'", "@", symbol, f"&{symbol}"])
+        return pick(
+            [str(value), f"#{value:x}", f"'{character}'", "@", symbol, f"&{symbol}"]
+        )
 
     def operand(self, kind: str) -> str:
         pick = self.random.choice
@@ -93,7 +95,9 @@ class Program:
 
     def label(self) -> str:
         if self.future and self.random.random() < 0.3:
-            self.targets.append(self.future.pop(self.random.randrange(len(self.future))))
+            self.targets.append(
+                self.future.pop(self.random.randrange(len(self.future)))
+            )
             return self.targets[-1]
         return self.random.choice(["", "", "", "1H", "2H"])
 
@@ -105,7 +109,9 @@ class Program:
 
     def data(self) -> str:
         pick = self.random.choice
-        opcode, kind = pick([("BYTE", "b"), ("WYDE", "w"), ("TETRA", "T"), ("OCTA", "t")])
+        opcode, kind = pick(
+            [("BYTE", "b"), ("WYDE", "w"), ("TETRA", "T"), ("OCTA", "t")]
+        )
         count = self.random.randint(1, 4)
         items = [pick([self.operand(kind), '"a; b"', "#98"]) for _ in range(count)]
         return f" {opcode} {','.join(items)}"
@@ -156,10 +162,14 @@ def run(*command: str | Path) -> subprocess.CompletedProcess[bytes]:
     return subprocess.run(command, capture_output=True, timeout=60, check=False)
 
 
-def assemble(tools: Path, source: Path, flags: list[str], stem: Path) -> dict[str, object]:
+def assemble(
+    tools: Path, source: Path, flags: list[str], stem: Path
+) -> dict[str, object]:
     output, listing = stem.with_suffix(".mmo"), stem.with_suffix(".lst")
     # Knuth's cuts lines at 72 columns unless it is told otherwise.
-    result = run(tools / "mmixal", *flags, "-b", "9999", "-o", output, "-l", listing, source)
+    result = run(
+        tools / "mmixal", *flags, "-b", "9999", "-o", output, "-l", listing, source
+    )
     if result.returncode != 0:
         return {"status": result.returncode}
     return {
@@ -169,17 +179,23 @@ def assemble(tools: Path, source: Path, flags: list[str], stem: Path) -> dict[st
     }
 
 
-def compare(ours: Path, peer: Path, source: Path, scratch: Path) -> tuple[bool, list[str]]:
+def compare(
+    ours: Path, peer: Path, source: Path, scratch: Path
+) -> tuple[bool, list[str]]:
     """Whether the source assembles, and what differs."""
     differences = []
     for flags in [], ["-x"]:
         expected = assemble(peer, source, flags, scratch / "peer")
         found = assemble(ours, source, flags, scratch / "ours")
         differences += [
-            " ".join([key, *flags]) for key in expected if expected[key] != found.get(key)
+            " ".join([key, *flags])
+            for key in expected
+            if expected[key] != found.get(key)
         ]
     for flags in ([], ["-s"], ["-v"]) if expected["status"] == 0 else ():
-        first, second = (run(t / "mmotype", *flags, scratch / "peer.mmo") for t in (ours, peer))
+        first, second = (
+            run(t / "mmotype", *flags, scratch / "peer.mmo") for t in (ours, peer)
+        )
         if (first.returncode, first.stdout) != (second.returncode, second.stdout):
             differences.append(" ".join(["mmotype", *flags]))
     return expected["status"] == 0, differences
@@ -187,7 +203,9 @@ def compare(ours: Path, peer: Path, source: Path, scratch: Path) -> tuple[bool, 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("directory", type=Path, help="holds .mms files; gets failing random ones")
+    parser.add_argument(
+        "directory", type=Path, help="holds .mms files; gets failing random ones"
+    )
     parser.add_argument("--peer", type=Path, required=True, help="the peer's directory")
     parser.add_argument("--ours", type=Path, default=Path("target/release"))
     parser.add_argument("--random", type=int, default=0, metavar="COUNT")
@@ -200,7 +218,9 @@ def main() -> int:
             sources.append(scratch / f"random-{seed}.mms")
             sources[-1].write_text(Program(seed).text(), encoding="utf-8")
         for source in sources:
-            assembles, differences = compare(options.ours, options.peer, source, scratch)
+            assembles, differences = compare(
+                options.ours, options.peer, source, scratch
+            )
             assembled += assembles
             if differences:
                 failed += 1

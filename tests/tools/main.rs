@@ -1,6 +1,7 @@
-//! The `pdp11-*` tools from the command line.
+//! The assemblers, linkers and their kin from the command line.
 
 mod genuine;
+mod other_machines;
 
 use rstest::rstest;
 use std::fs;

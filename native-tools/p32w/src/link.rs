@@ -10,6 +10,7 @@ use std::ops::Range;
 
 /// Of text and of data. The machine holds 63 MiB.
 const LARGEST_SECTION_MB: usize = 256;
+const MOST_SYMBOLS: usize = 4_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
@@ -154,6 +155,11 @@ pub fn link<'a>(inputs: &[Input<'a>], options: &LinkOptions) -> Result<Linked<'a
         });
     }
     for (object, bases) in objects.iter().zip(&layout.bases) {
+        ensure!(
+            symbols.len() + object.module.symbols.len() <= MOST_SYMBOLS,
+            "{}: the program has more than {MOST_SYMBOLS} symbols",
+            object.name
+        );
         for symbol in &object.module.symbols {
             let entry = placed(symbol, bases);
             if symbol.global

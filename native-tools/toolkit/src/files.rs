@@ -58,6 +58,13 @@ pub fn read_or_standard_input(path: Option<&Path>) -> Result<Vec<u8>> {
 /// Replaces `path` once the new contents are whole, so that a failure leaves what was there.
 pub fn write_whole(path: &Path, bytes: &[u8], permissions: Permissions) -> Result<()> {
     let write = || {
+        // These may lead to a plain file, which the shell is holding open.
+        if ["/dev/stdout", "/dev/stderr", "/dev/fd"]
+            .iter()
+            .any(|stream| path.starts_with(stream))
+        {
+            return File::options().append(true).open(path)?.write_all(bytes);
+        }
         let old = fs::metadata(path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return fs::write(path, bytes);

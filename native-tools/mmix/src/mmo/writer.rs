@@ -89,12 +89,12 @@ impl Writer {
         (self.file, self.line) = (Some(number), 0);
     }
 
-    /// Line 0 means unknown, and stands for those that the format has no room for.
+    /// Line 0 means unknown, and stands for those past 65535 that counting does not reach.
     pub fn source_line(&mut self, number: u32) {
-        let number = u16::try_from(number).unwrap_or(0);
-        if self.line != u32::from(number) {
-            self.instruction(LINE, number.to_be_bytes());
-            self.line = number.into();
+        let stated = u16::try_from(number).unwrap_or(0);
+        if self.line != number && self.line != u32::from(stated) {
+            self.instruction(LINE, stated.to_be_bytes());
+            self.line = stated.into();
         }
     }
 

@@ -89,8 +89,8 @@ fn disassembly_assembles_to_the_same_tetras() {
 }
 
 #[test]
-fn lines_past_the_formats_last_are_unnumbered() {
-    let program = assemble_program("t.mms", b"# 65535 \"f\"\nMain SWYM\n SWYM\n SWYM")
+fn lines_past_the_formats_last_are_counted_or_unnumbered() {
+    let program = assemble_program("t.mms", b"# 65535 \"f\"\nMain SWYM\n SWYM\n\n SWYM")
         .unwrap()
         .bytes;
     let mut reader = Reader::new(&program).unwrap();
@@ -98,5 +98,8 @@ fn lines_past_the_formats_last_are_unnumbered() {
         Item::Tetra { line, .. } => Some(line.map(|line| line.number)),
         _ => None,
     });
-    assert_eq!(numbers.collect::<Vec<_>>(), [Some(65535), None, None]);
+    assert_eq!(
+        numbers.collect::<Vec<_>>(),
+        [Some(65535), Some(65536), None]
+    );
 }
