@@ -38,8 +38,8 @@ static void find_region(int operator, int motion, struct region *region)
 	struct position to = cursor, *start = &region->start, *end = &region->end;
 	enum extent extent = move(motion == operator ? '_' : motion, count, operator, &to);
 
-	if (motion == operator && operator == 'y')
-		to.column = to.line == cursor.line ? cursor.column : to.column;
+	if (operator == 'y' && (motion == operator || motion == '_'))
+		to.column = cursor.column;
 	*start = IS_BEFORE(to, cursor) ? to : cursor;
 	*end = IS_BEFORE(to, cursor) ? cursor : to;
 	region->is_lines = extent == WHOLE_LINES;

@@ -1,9 +1,9 @@
 /* Where lines come from and go to. */
 #include "sed.h"
-#include "paths.h"
+#include "files.h"
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <utime.h>
 
 struct output main_output;
 const char *input_name, *backup_suffix;
@@ -13,33 +13,22 @@ int are_separate;
 static FILE *input;
 static int files_opened;
 static struct output *outputs;
-static char *draft; /* with -i, the file that will replace the input */
-
-static void discard_draft(void)
-{
-	if (draft != NULL)
-		unlink(draft);
-}
 
 static void start_draft(void)
 {
-	char *directory = directory_name(input_name), *name = join_path(directory, "sedXXXXXX");
 	struct stat status;
 	int fd;
 
 	if (fstat(fileno(input), &status) < 0 || !S_ISREG(status.st_mode) || input == stdin)
 		die("%s: not an ordinary file", input_name);
-	if ((fd = mkstemp(name)) < 0 || (main_output.file = fdopen(fd, "w")) == NULL)
-		die_about(directory);
-	free(directory);
-	draft = name;
+	if ((fd = open_draft(input_name, 0600)) < 0 || (main_output.file = fdopen(fd, "w")) == NULL)
+		die_about(input_name);
 	main_output.owes_newline = 0;
-	if (chown(draft, status.st_uid, status.st_gid) < 0)
-		status.st_mode &= ~(S_ISUID | S_ISGID);
-	chmod(draft, status.st_mode & 07777);
+	set_status(draft_name(), &status);
+	utime(draft_name(), NULL);
 }
 
-static void install_draft(void)
+static void finish_draft(void)
 {
 	struct string backup = {0};
 
@@ -49,11 +38,8 @@ static void install_draft(void)
 	string_add(&backup, backup_suffix);
 	if (*backup_suffix != '\0' && rename(input_name, backup.text) < 0)
 		die_about(backup.text);
-	if (rename(draft, input_name) < 0)
-		die_about(input_name);
 	string_free(&backup);
-	free(draft);
-	draft = NULL;
+	install_draft(input_name);
 }
 
 static void close_current(void)
@@ -63,8 +49,8 @@ static void close_current(void)
 	if (!close_input(input, input_name))
 		exit(exit_status);
 	input = NULL;
-	if (draft != NULL)
-		install_draft();
+	if (draft_name() != NULL)
+		finish_draft();
 }
 
 static int has_bytes(void) { return input != NULL && ungetc(getc(input), input) != EOF; }
@@ -76,8 +62,6 @@ static int find_bytes(void)
 		if (files_opened == operand_count)
 			return 0;
 		close_current();
-		if (files_opened == 0)
-			atexit(discard_draft);
 		failure_status = 2;
 		input = open_input(input_name = operands[files_opened++]);
 		if (are_separate)
