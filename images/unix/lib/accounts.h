@@ -41,6 +41,6 @@ void prepare_login(const struct passwd *); /* the directory, and a fresh environ
 void define_variable(const char *name, const char *value);
 
 /* `arguments[0]` is filled in. It dies rather than return. */
-void run_shell(const struct passwd *, int is_login, char **arguments);
+void become_shell(const struct passwd *, int is_login, char **arguments);
 
 #endif

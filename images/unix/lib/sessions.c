@@ -67,7 +67,7 @@ void prepare_login(const struct passwd *user)
 	define_variable("TERM", terminal != NULL ? terminal : "vt100");
 }
 
-void run_shell(const struct passwd *user, int is_login, char **arguments)
+void become_shell(const struct passwd *user, int is_login, char **arguments)
 {
 	struct string name = { 0 };
 

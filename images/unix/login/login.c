@@ -76,6 +76,6 @@ int main(int argc, char **argv)
 	greet(user);
 	become_user(user);
 	prepare_login(user);
-	run_shell(user, 1, arguments);
+	become_shell(user, 1, arguments);
 	return 1;
 }

@@ -59,6 +59,6 @@ int main(int argc, char **argv)
 		prepare_login(user);
 	else
 		adapt_environment(user);
-	run_shell(user, is_login, arguments);
+	become_shell(user, is_login, arguments);
 	return 1;
 }
