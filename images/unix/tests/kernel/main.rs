@@ -1,4 +1,7 @@
 //! The kernel, on a machine in this process. The programs in `guest/` are compiled for each run.
+mod commands;
+#[path = "../../../media/tests/media/p32w_damage.rs"]
+mod damage;
 mod power;
 mod rig;
 
