@@ -35,11 +35,6 @@ impl Assembler<'_> {
         };
         let (format, [wanted_x, wanted_y, wanted_last]) =
             (operation.row().format, wanted(operation));
-        let x = if operands.len() > 1 {
-            self.field(first, wanted_x, 1)?
-        } else {
-            0
-        };
         let immediate = if format.has_immediate() && !is_register {
             IMMEDIATE
         } else {
@@ -55,7 +50,7 @@ impl Assembler<'_> {
                 (last.value.number as u32) << 8 | IMMEDIATE
             }
             _ if opcode.refers_to_memory() && self.options.relocatable => {
-                self.linked_address(operation, x, last)?
+                self.linked_address(operation, first.value.number as u32 & 255, last)?
             }
             _ if opcode.refers_to_memory() => self.address(last)?,
             _ if format.has_backward() && !is_register => {
@@ -75,6 +70,11 @@ impl Assembler<'_> {
                 self.field(last, wanted_last, 1)? | immediate
             }
             _ => self.field(last, wanted_last, 2)? | immediate,
+        };
+        let x = if operands.len() > 1 {
+            self.field(first, wanted_x, 1)?
+        } else {
+            0
         };
         self.emit(
             &(opcode_bits(operation) | x << 16 | rest).to_be_bytes(),

@@ -237,7 +237,10 @@ impl<'a> Assembler<'a> {
             Opcode::Loc => self.move_to(self.defined(first)?, first.offset)?,
             Opcode::Prefix => match first.symbol.map(|id| &self.symbols[id]) {
                 Some(symbol) if !symbol.is_local_label => {
-                    self.symbols.prefix = symbol.name.to_vec()
+                    self.symbols.prefix = symbol.name.to_vec();
+                    if first.value.base == Base::Register {
+                        self.warn(first.offset, "this prefix is also the name of a register");
+                    }
                 }
                 _ => {
                     return fault(
