@@ -1,8 +1,8 @@
 //! A drive's image on the host.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, Metadata, TryLockError};
 use std::io::{self, Seek, SeekFrom};
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 pub const SECTOR: usize = 512;
@@ -44,6 +44,11 @@ impl Disk {
             TryLockError::WouldBlock => DiskError::InUse(path.into()),
             TryLockError::Error(cause) => failure("lock", path)(cause),
         })?;
+        // The last holder of the lock may have replaced the file since it was opened.
+        let inode = |metadata: io::Result<Metadata>| metadata.ok().map(|found| found.ino());
+        if inode(file.metadata()) != inode(path.metadata()) {
+            return Err(DiskError::InUse(path.into()));
+        }
         // A real card's device has no length in its metadata.
         let length = file.seek(SeekFrom::End(0));
         let length = length.map_err(failure("measure", path))?;
