@@ -72,7 +72,7 @@ impl Ending {
             Self::LimitReached(limit) => format!("STOP: instruction limit ({limit}) reached"),
             Self::Stuck { wants_input: true } => stop("waiting for input that cannot come"),
             Self::Stuck { wants_input: false } => stop("WAIT with nothing to end it"),
-            Self::Abandoned => stop("idle and silent for an hour, with no input to come"),
+            Self::Abandoned => stop("long idle and silent, with no input to come"),
             Self::InputEnded | Self::Quit | Self::Signalled(_) | Self::OutputClosed => return None,
         })
     }

@@ -46,6 +46,8 @@ pub struct Line {
     /// How many bytes have been sent, and the last of them.
     pub sent: u64,
     pub last_sent: u8,
+    /// How many of its terminal's events have been taken.
+    pub events: u64,
 }
 
 impl Line {
@@ -86,10 +88,14 @@ impl Line {
         Ok(ending)
     }
 
-    fn take_events(&self, uart: &mut Uart, bell: &Bell) -> Option<Ending> {
-        let terminal = self.terminal()?;
+    fn take_events(&mut self, uart: &mut Uart, bell: &Bell) -> Option<Ending> {
+        let Source::Terminal(terminal) = &self.source else {
+            return None;
+        };
         while !uart.is_hanging_up() {
-            match terminal.next_event(INPUT_ROOM.saturating_sub(uart.unread()))? {
+            let event = terminal.next_event(INPUT_ROOM.saturating_sub(uart.unread()))?;
+            self.events += 1;
+            match event {
                 Event::Input(mut bytes) => {
                     if self.is_debugged && bytes.contains(&CONTROL_C) {
                         bytes.retain(|&byte| byte != CONTROL_C);

@@ -10,6 +10,9 @@ use std::{
 /// Runs a P32W computer. With no disk and no ROM, it boots your own copy of its Unix.
 #[derive(Debug, Parser)]
 #[command(name = "p32emu", version, after_help = AFTER_HELP, args_override_self = true)]
+// The original's -V is for its video card.
+#[command(disable_version_flag = true)]
+#[command(arg = clap::arg!(--version "Print version").action(clap::ArgAction::Version))]
 #[command(mut_arg("limit", |limit| {
     limit.short('l').help("Stop after N instructions, with status 255; 0 is no limit")
 }))]

@@ -23,10 +23,15 @@ const SECOND: u64 = 1_000_000;
 const POLLING_NAP: u64 = SECOND / 10;
 /// ...and for this long before it is given up.
 const POLLING_PATIENCE: u64 = SECOND;
-/// After so much silence at a prompt, a repeatable run stops its clock until something is typed.
+/// After so much silence at its prompts, a system has settled. A repeatable run then stops its clock
+/// until something is typed...
 const SETTLING_TIME: u64 = 2 * SECOND;
-/// After so much idle silence, a guest is taken to be only keeping time.
+/// ...and any other gives it its timer's interrupts in batches, this far apart.
+const DOZE: u64 = SECOND / 4;
+/// After so much idle silence, a guest is taken to be only keeping time. A system that says when it
+/// wants input is more likely to be in a long `sleep`.
 const LONG_SILENCE: u64 = 3600 * SECOND;
+const SYSTEMS_LONG_SILENCE: u64 = 25 * LONG_SILENCE;
 
 const CONTROL_D: u8 = 0x04;
 /// How many programs in turn are told that the input has ended.
@@ -52,7 +57,7 @@ pub struct Driver {
     pace: Option<Pace>,
     is_repeatable: bool,
     has_own_rom: bool,
-    /// How much had been printed when the guest was last heard or fed, and the idle time then.
+    /// How much had passed on the lines when the guest was last heard or fed, and the idle time then.
     last_heard: (u64, u64),
     polling_since: Option<u64>,
     /// For each UART, whether it wanted input at the end of the last slice too.
@@ -134,10 +139,11 @@ impl Driver {
     fn attend(&mut self, progress: Progress) -> anyhow::Result<Option<Ending>> {
         let demands = [0, 1, 2, 3].map(|number| self.demands_input(number, progress));
         let is_fed = self.feed(demands)?;
-        let sent = self.session.sent();
-        let is_heard = is_fed || sent != self.last_heard.0;
+        self.session.holds_input &= progress == Progress::Waiting;
+        let traffic = self.session.traffic();
+        let is_heard = is_fed || traffic != self.last_heard.0;
         if is_heard {
-            self.last_heard = (sent, self.session.machine.idle_time());
+            self.last_heard = (traffic, self.session.machine.idle_time());
         }
         if is_heard || progress != Progress::Polling {
             self.polling_since = None;
@@ -236,17 +242,23 @@ impl Driver {
         };
         let silence = machine.idle_time() - self.last_heard.1;
         let is_system = machine.uarts()[0].heeds_modem();
-        let is_long_silent = silence >= LONG_SILENCE;
+        let is_long_silent = silence
+            >= if is_system {
+                SYSTEMS_LONG_SILENCE
+            } else {
+                LONG_SILENCE
+            };
         let is_their_move = may_be_woken && self.awaits_its_users(is_polling);
         if self.host_clock.is_some() || has_backlog || timer.is_none() {
-            self.sleep(span, wakers);
+            let may_doze = is_system && is_their_move && silence >= SETTLING_TIME;
+            self.sleep(span, wakers, may_doze);
         } else if self.is_repeatable && is_system && is_their_move {
             match silence < SETTLING_TIME {
                 true => self.session.machine.skip(u64::MAX),
                 false => _ = self.await_input(None, wakers),
             }
         } else if is_their_move || (is_long_silent && self.has_terminals()) {
-            self.sleep(span, wakers);
+            self.sleep(span, wakers, false);
         } else if is_long_silent && !self.has_own_rom {
             return Some(Ending::Abandoned);
         } else if !is_polling {
@@ -275,7 +287,7 @@ impl Driver {
     }
 
     /// Lets `span` of the guest's time pass in real time, or less if something arrives.
-    fn sleep(&mut self, span: Option<u64>, wakers: [bool; 4]) {
+    fn sleep(&mut self, span: Option<u64>, wakers: [bool; 4], may_doze: bool) {
         let Some(clock) = &self.host_clock else {
             let slept = self.await_input(span, wakers);
             // How long a person took is no part of a repeatable run, unless a timer shows it.
@@ -286,8 +298,11 @@ impl Driver {
         };
         let time = self.session.machine.time();
         let left = span.map(|span| (time + span).saturating_sub(clock.now()));
-        if left != Some(0) {
-            self.await_input(left, wakers);
+        if left != Some(0) && !std::mem::take(&mut self.session.holds_input) {
+            let least = if may_doze { DOZE } else { 0 };
+            self.await_input(left.map(|left| left.max(least)), wakers);
+            // Input must not arrive before the time that has passed, or a `sleep` would be short.
+            self.session.holds_input = may_doze;
         }
         self.session.machine.limit_time(clock.now());
         self.session.machine.skip(u64::MAX);

@@ -161,14 +161,14 @@ impl Replay {
     /// Runs the guest, and moves its clock on if it was asleep and nothing has woken it.
     fn wake(&mut self, instructions: u64) -> Progress {
         let (started, time) = (self.session.machine.ticks(), self.session.machine.time());
-        let sent = self.session.sent();
+        let traffic = self.session.traffic();
         let mut progress = self.advance(instructions);
         let mut is_napping = self.is_asleep && self.session.machine.ticks() == started;
         while is_napping && progress == Progress::Waiting {
             self.session.machine.skip(u64::MAX);
             progress = self.advance(started + instructions - self.session.machine.ticks());
             is_napping = !self.is_at_prompts()
-                && self.session.sent() == sent
+                && self.session.traffic() == traffic
                 && self.session.machine.time() - time < LONG_NAP
                 && self.session.machine.time_to_timer().is_some();
         }

@@ -42,6 +42,8 @@ pub struct Session {
     pub lines: [Line; 4],
     pub probes: Probes,
     pub bell: Arc<Bell>,
+    /// For the moment, the lines are served only with output.
+    pub holds_input: bool,
     /// Where traces and our own messages go.
     pub diagnostics: Box<dyn Fn(&str)>,
     limit: u64,
@@ -107,6 +109,7 @@ impl Session {
             lines,
             probes: Probes::wanted(options)?,
             bell,
+            holds_input: false,
             diagnostics: Box::new(|text| _ = io::stderr().write_all(text.as_bytes())),
             limit: limit.unwrap_or(u64::MAX),
         })
@@ -118,6 +121,9 @@ impl Session {
     }
 
     fn serve(&mut self) -> anyhow::Result<Option<Ending>> {
+        if self.holds_input {
+            return Ok((!self.send()?).then_some(Ending::OutputClosed));
+        }
         self.show_notes();
         for (line, uart) in self.lines.iter_mut().zip(self.machine.uarts()) {
             if let Some(ending) = line.serve(uart, &self.bell)? {
@@ -176,9 +182,9 @@ impl Session {
         Ok(is_read)
     }
 
-    /// How many bytes the guest has sent, on all its lines.
-    pub fn sent(&self) -> u64 {
-        self.lines.iter().map(|line| line.sent).sum()
+    /// A count that grows whenever the guest prints, or something happens at a terminal.
+    pub fn traffic(&self) -> u64 {
+        self.lines.iter().map(|line| line.sent + line.events).sum()
     }
 
     /// Whether some output has yet to be taken.

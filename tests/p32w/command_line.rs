@@ -63,7 +63,7 @@ fn a_booted_system_that_only_keeps_time_is_not_waited_for() {
     ));
     let outcome = desk.run("p32emu -d disk", "");
     assert!(
-        outcome.status == 255 && outcome.stderr.starts_with("STOP: idle"),
+        outcome.status == 255 && outcome.stderr.starts_with("STOP: long idle"),
         "{outcome:?}"
     );
 }

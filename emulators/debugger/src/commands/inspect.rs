@@ -56,11 +56,16 @@ pub fn backtrace(debugger: &mut Debugger, arguments: &[&str]) -> Outcome {
 
 pub fn registers(debugger: &mut Debugger, _: &[&str]) -> Outcome {
     debugger.in_scope(|scope, _, output| {
-        for register in scope.process.registers() {
+        let registers = scope.process.registers();
+        let width = (registers.iter()).fold(4, |width, register| register.name.len().max(width));
+        for register in registers {
             let value = scope
                 .machine
                 .digits(register.value, scope.machine.word_bytes);
-            output.push(format!("{:<5}{value}  {}", register.name, register.note));
+            output.push(format!(
+                "{:<width$} {value}  {}",
+                register.name, register.note
+            ));
         }
         Ok(())
     })
