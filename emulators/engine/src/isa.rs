@@ -136,6 +136,8 @@ pub struct Slot {
 pub enum SlotClass {
     /// Kept in a host register throughout a region.
     Register,
+    /// A `Register` that most instructions change, so that it is written back only on leaving.
+    Counter,
     /// Written back between traces, and only if something may read it.
     Memory,
     /// A `Memory` byte that seldom changes, so that code is specialised to its value.

@@ -57,6 +57,8 @@ pub(super) struct Lowering<'a> {
     region: &'a Region,
     plan: Plan,
     window_base: Option<usize>,
+    /// What this trace has written through so far, for each slot.
+    stored: Vec<Option<Id>>,
     /// One for each slot, then the meter.
     variables: Vec<Variable>,
     trace_blocks: Vec<Block>,
@@ -102,6 +104,7 @@ pub(super) fn lower(
         region,
         plan: Plan::new(region, layout.slots),
         window_base: members(of_class(layout.slots, SlotClass::WindowBase)).next(),
+        stored: vec![None; layout.slots.len()],
         needed_by: vec![usize::MAX; graph.len()],
     };
     let next = (lowering.builder).append_block_param(lowering.exit, types::I64);
@@ -203,6 +206,7 @@ impl Lowering<'_> {
         self.mark_needed(trace);
         self.builder.switch_to_block(self.trace_blocks[trace]);
         self.forget_since(0);
+        self.stored.fill(None);
         self.core = self.builder.use_var(self.core_variable);
         self.steps(trace, &self.region.traces[trace].steps);
     }
@@ -234,6 +238,7 @@ impl Lowering<'_> {
     }
 
     fn take_if(&mut self, condition: Id, from: usize, edge: &Edge) {
+        self.write_through(&edge.changes, self.plan.surviving(edge));
         // Of two conditions for a rare exit, the second is worked out only when the first holds.
         let (first, second) = match self.graph[condition] {
             Node::Binary(Op::And, a, b)
@@ -310,7 +315,8 @@ impl Lowering<'_> {
                         this.leave(from, edge, meter, address);
                     });
                 }
-                self.store_slots(&edge.changes, live & !self.plan.registers);
+                let stored = live & !self.plan.registers | self.plan.written_through;
+                self.store_slots(&edge.changes, stored & self.plan.surviving(edge));
                 for (variable, value) in carried {
                     self.builder.def_var(variable, value);
                 }
@@ -353,9 +359,20 @@ impl Lowering<'_> {
         }
     }
 
+    fn write_through(&mut self, changes: &Changes, slots: SlotSet) {
+        let slots = slots & self.plan.written_through;
+        self.store_slots(changes, slots);
+        for (slot, id) in changes.among(slots) {
+            self.stored[slot] = Some(id);
+        }
+    }
+
     fn store_slots(&mut self, changes: &Changes, slots: SlotSet) {
         // A value may read a slot that is about to be overwritten, so all are computed first.
-        let stores: Vec<_> = (changes.among(slots))
+        let unstored = changes
+            .among(slots)
+            .filter(|&(slot, id)| self.stored[slot] != Some(id));
+        let stores: Vec<_> = (Vec::from_iter(unstored).into_iter())
             .map(|(slot, id)| {
                 let (width, base, offset) = self.slot_address(slot);
                 (self.narrow(id, width), base, offset)

@@ -2,14 +2,21 @@
 //!
 //! Register slots travel in host registers and are *dirty* while memory lags behind them. Other
 //! slots are in memory between traces, unless they are dead.
+//!
+//! Every exit must store all that is dirty, and in a region with many exits that is most of the
+//! code and of the time to compile it. There the guest's registers are *written through* instead:
+//! stored before the next exit, and so never dirty.
 
-use super::trace::{Destination, Edge, Region, SlotSet, Step, of_class};
+use super::trace::{Destination, Edge, Region, SlotSet, Step, Trace, of_class};
 use crate::{Slot, SlotClass};
 use rustc_hash::FxHashSet;
+
+const MOST_RARE_EXITS: usize = 16;
 
 pub(super) struct Plan {
     pub registers: SlotSet,
     pub windowed: SlotSet,
+    pub written_through: SlotSet,
     /// For each trace, the slots whose value on entry matters.
     pub live: Vec<SlotSet>,
     pub dirty: Vec<SlotSet>,
@@ -22,8 +29,19 @@ impl Plan {
         let count = region.traces.len();
         let windowed = of_class(slots, SlotClass::Windowed);
         let base = of_class(slots, SlotClass::WindowBase);
+        let general = of_class(slots, SlotClass::Register) | windowed;
+        let rare_exits = region
+            .traces
+            .iter()
+            .flat_map(Trace::edges)
+            .filter(|edge| edge.is_rare);
         let mut plan = Plan {
-            registers: of_class(slots, SlotClass::Register) | windowed | base,
+            registers: general | base | of_class(slots, SlotClass::Counter),
+            written_through: if rare_exits.count() > MOST_RARE_EXITS {
+                general
+            } else {
+                0
+            },
             windowed,
             live: (region.traces.iter())
                 .map(|trace| trace.inputs | base)
@@ -52,7 +70,7 @@ impl Plan {
             Destination::Trace(to) => self.live[to],
             Destination::Leave(_) | Destination::Call { .. } => on_leaving,
         };
-        wanted & self.surviving(edge)
+        (wanted | edge.changes.written & self.written_through) & self.surviving(edge)
     }
 
     /// The slots that mean the same on both sides of `edge`.
@@ -85,7 +103,7 @@ impl Plan {
             for edge in trace.edges() {
                 if let Destination::Trace(to) = edge.to {
                     let dirty = self.dirty[from] | edge.changes.written & self.registers;
-                    let dirty = dirty & self.surviving(edge);
+                    let dirty = dirty & self.surviving(edge) & !self.written_through;
                     changed |= grow(&mut self.dirty[to], dirty);
                 }
             }

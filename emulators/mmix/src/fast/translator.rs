@@ -14,7 +14,7 @@ type Value<'g> = Val<Symbol<'g>>;
 const LOCAL_SLOTS: u8 = 32;
 const FIRST_SLOTTED_GLOBAL: u8 = 232;
 const SLOTTED_SPECIALS: [(Special, u64, SlotClass); 4] = [
-    (Special::L, COUNT_MASK, SlotClass::Register),
+    (Special::L, COUNT_MASK, SlotClass::Counter),
     (Special::J, u64::MAX, SlotClass::Memory),
     (Special::H, u64::MAX, SlotClass::Memory),
     (Special::R, u64::MAX, SlotClass::Memory),
@@ -36,7 +36,7 @@ pub const SLOTS: [Slot; WINDOW_SLOT + 1] = {
 const fn slot(number: usize) -> Slot {
     let (offset, mask, class) = match number {
         WINDOW_SLOT => (offset_of!(State, window), INDEX_MASK, SlotClass::WindowBase),
-        TALLY_SLOT => (offset_of!(State, tally), u64::MAX, SlotClass::Register),
+        TALLY_SLOT => (offset_of!(State, tally), u64::MAX, SlotClass::Counter),
         FIRST_SPECIAL_SLOT.. => {
             let (special, mask, class) = SLOTTED_SPECIALS[number - FIRST_SPECIAL_SLOT];
             (GLOBALS_AT + 8 * special as usize, mask, class)
