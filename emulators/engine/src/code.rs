@@ -38,6 +38,7 @@ pub struct Code<I: Isa> {
 struct Page<I: Isa> {
     blocks: [OnceBox<Block<I>>; PAGE_LENGTH],
     has_run: [AtomicBool; PAGE_LENGTH],
+    is_translated: [AtomicBool; PAGE_LENGTH],
 }
 
 impl<I: Isa> Default for Page<I> {
@@ -45,6 +46,7 @@ impl<I: Isa> Default for Page<I> {
         Page {
             blocks: [const { OnceBox::new() }; _],
             has_run: bytemuck::Zeroable::zeroed(),
+            is_translated: bytemuck::Zeroable::zeroed(),
         }
     }
 }
@@ -135,6 +137,17 @@ impl<I: Isa> Code<I> {
         }
     }
 
+    /// Notes that a region covers `pc`. A block there must earn one of its own by being
+    /// interpreted still.
+    pub(crate) fn record_translation(&self, pc: u64) {
+        if let Some((page, place)) = self.pages.get(pc, I::ALIGNMENT_SHIFT) {
+            page.is_translated[place].store(true, Relaxed);
+            if let Some(block) = page.blocks[place].get() {
+                block.heat.store(0, Relaxed);
+            }
+        }
+    }
+
     pub(crate) fn addresses_run(&self) -> impl Iterator<Item = u64> {
         (self.pages.entries(I::ALIGNMENT_SHIFT))
             .filter_map(|(pc, page, place)| page.has_run[place].load(Relaxed).then_some(pc))
@@ -177,6 +190,15 @@ impl<I: Isa> Profile for Code<I> {
         }
         let entry = self.pages.get(pc, I::ALIGNMENT_SHIFT);
         entry.is_some_and(|(page, place)| page.has_run[place].load(Relaxed))
+    }
+
+    fn starts_routine(&self, pc: u64) -> bool {
+        self.block(pc).is_some_and(|block| block.starts_routine)
+    }
+
+    fn is_translated(&self, pc: u64) -> bool {
+        let entry = self.pages.get(pc, I::ALIGNMENT_SHIFT);
+        entry.is_some_and(|(page, place)| page.is_translated[place].load(Relaxed))
     }
 
     fn targets(&self, site: u64) -> Vec<u64> {

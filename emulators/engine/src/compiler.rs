@@ -112,12 +112,9 @@ impl<I: Isa> Engine<I> {
             let machine_code = translator.as_mut()?.translate(code, pc, block.modes)?;
             let native = Native::translated(&machine_code).ok()?;
             code.native_bytes.fetch_add(native.bytes().len(), Relaxed);
-            // These must earn a region of their own by being interpreted still.
-            for inside in machine_code.addresses() {
-                if let Some(block) = code.block(inside) {
-                    block.heat.store(0, Relaxed);
-                }
-            }
+            machine_code
+                .addresses()
+                .for_each(|inside| code.record_translation(inside));
             Some(native)
         });
         native.is_some()

@@ -15,11 +15,16 @@ use std::cell::RefCell;
 
 /// In guest instructions.
 pub(crate) const LONGEST_REGION: usize = 400;
+/// How much of other regions one may repeat that starts in the middle of a routine. Without a
+/// limit, every case of an interpreter's switch would take in its whole loop.
+const MOST_REPEATED: usize = 64;
 const LONGEST_COPIED_ROUTINE: usize = 40;
 
 /// What the interpreter has seen of a program.
 pub(crate) trait Profile {
     fn has_run(&self, pc: u64) -> bool;
+    fn starts_routine(&self, pc: u64) -> bool;
+    fn is_translated(&self, pc: u64) -> bool;
     /// Where the computed jump at `site` has led.
     fn targets(&self, site: u64) -> Vec<u64>;
     fn is_long(&self, routine: u64) -> bool;
@@ -56,6 +61,7 @@ struct Explorer<'a, 'g> {
     profile: &'a dyn Profile,
     joins: FxHashSet<Place>,
     calls: Vec<CopiedCall>,
+    most_repeated: usize,
     walk: Walk,
 }
 
@@ -65,6 +71,7 @@ struct Walk {
     trace_at: FxHashMap<Place, usize>,
     visited: FxHashSet<Place>,
     copied: FxHashMap<usize, usize>,
+    repeated: usize,
     learnt_something: bool,
 }
 
@@ -84,6 +91,11 @@ pub(super) fn explore(
         profile,
         joins: FxHashSet::default(),
         calls: Vec::new(),
+        most_repeated: if profile.starts_routine(pc) {
+            LONGEST_REGION
+        } else {
+            MOST_REPEATED
+        },
         walk: Walk::default(),
     };
     loop {
@@ -123,7 +135,7 @@ impl<'g> Explorer<'_, 'g> {
 
     fn destination(&mut self, emitter: &Emitter<'g>, place: Place) -> Destination {
         let is_known = self.walk.visited.contains(&place);
-        if is_known || (self.profile.has_run(place.pc) && !self.is_full()) {
+        if is_known || (self.profile.has_run(place.pc) && self.has_room_for(place)) {
             Destination::Trace(self.trace_at(place, emitter.modes()))
         } else {
             leave(emitter.constant(place.pc))
@@ -144,17 +156,30 @@ impl<'g> Explorer<'_, 'g> {
         emitter.exit_if(is_barred, leave(emitter.constant(pc)), 0, true);
     }
 
+    fn is_repeat(&self, place: Place) -> bool {
+        place.call.is_none() && self.profile.is_translated(place.pc)
+    }
+
+    fn has_room_for(&self, place: Place) -> bool {
+        !self.is_full() && (self.walk.repeated < self.most_repeated || !self.is_repeat(place))
+    }
+
     fn is_full(&self) -> bool {
         self.walk.visited.len() >= LONGEST_REGION
     }
 
     fn follow(&mut self, mut place: Place, modes: Modes) -> Trace {
         let mut emitter = Emitter::new(self.graph, self.guest.slots(), modes);
+        if !self.has_room_for(place) {
+            let here = emitter.constant(place.pc);
+            return emitter.finish(leave(here));
+        }
         loop {
             if self.is_full() || !self.walk.visited.insert(place) || !self.count_copied(place) {
                 let here = emitter.constant(place.pc);
                 return emitter.finish(leave(here));
             }
+            self.walk.repeated += usize::from(self.is_repeat(place));
             let flow = if place.is_threshold {
                 self.check_fetch(&mut emitter, place.pc);
                 Flow::Jump(emitter.constant(place.pc))
