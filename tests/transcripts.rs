@@ -23,6 +23,7 @@ fn emulator_of(transcript: &Path) -> &'static str {
 #[rstest]
 #[case::apsim(env!("CARGO_BIN_EXE_apsim"))]
 #[case::p32emu(env!("CARGO_BIN_EXE_p32emu"))]
+#[case::mmix(env!("CARGO_BIN_EXE_mmix"))]
 fn every_transcript_replays(#[case] emulator: &str) {
     let files = WalkDir::new(Path::new(ROOT).join("tests")).sort_by_file_name();
     let transcripts = (files.into_iter().flatten().map(DirEntry::into_path))

@@ -2,7 +2,8 @@
 use super::{BAD_OBJECT_STATUS, Failure, MISSING_STATUS, Options, PANIC_STATUS};
 use crate::{options::LIMIT_STATUS, paths::translation_cache};
 use oldiron_mmix::{Config, SCATTERED_BYTES};
-use oldiron_mmixware::{Console, Ending, Program, Reach, Session, Setup};
+use oldiron_mmix_tools::{AssemblyOptions, assemble};
+use oldiron_mmixware::{Console, Ending, Program, Reach, Session, Setup, Stream};
 use std::{
     fs::File,
     io::{self, Read},
@@ -53,8 +54,36 @@ fn find(name: &Path, directories: &[&Path]) -> Result<(PathBuf, Vec<u8>), Failur
     ))
 }
 
-fn load(name: &Path, directories: &[&Path]) -> Result<Program, Failure> {
-    let (name, bytes) = find(name, directories)?;
+fn load(
+    options: &Options,
+    directories: &[&Path],
+    console: &mut dyn Console,
+) -> Result<Program, Failure> {
+    let (name, mut bytes) = find(options.command[0].as_ref(), directories)?;
+    if name
+        .extension()
+        .is_some_and(|end| end.eq_ignore_ascii_case("mms"))
+    {
+        // No source can be newer than this object.
+        let how = AssemblyOptions {
+            expand: options.expands,
+            created: u32::MAX,
+            ..AssemblyOptions::default()
+        };
+        let assembly = assemble(&name.to_string_lossy(), &bytes, how);
+        let message = assembly.warnings.to_string().trim_end().to_owned();
+        if assembly.warnings.errors() != 0 {
+            return Err(Failure {
+                status: BAD_OBJECT_STATUS,
+                message,
+            });
+        } else if !message.is_empty() {
+            console
+                .write(Stream::Error, format!("{message}\n").as_bytes())
+                .ok();
+        }
+        bytes = assembly.bytes;
+    }
     Program::new(bytes).map_err(|error| {
         Failure::new(
             BAD_OBJECT_STATUS,
@@ -68,10 +97,10 @@ pub fn start(
     options: &Options,
     reach: Reach,
     elsewhere: Option<&Path>,
-    console: Box<dyn Console>,
+    mut console: Box<dyn Console>,
 ) -> Result<Session, Failure> {
     let directories = Vec::from_iter([&*reach.directory].into_iter().chain(elsewhere));
-    let program = load(options.command[0].as_ref(), &directories)?;
+    let program = load(options, &directories, &mut *console)?;
     if let Some(mount) = reach.mounts.iter().find(|mount| !mount.host.is_dir()) {
         return Err(anyhow::anyhow!(
             "cannot mount {}: it is not a directory",

@@ -10,6 +10,8 @@ use oldiron_mmixware::{Ending, Session};
 use std::sync::Arc;
 
 const PID: Pid = 1;
+/// Another name for the highest local register, where `POP 1` leaves its result.
+const LAST_LOCAL: &str = "top";
 const STEPS_BETWEEN_POLLS: u32 = 1 << 16;
 
 /// The symbols that name places. A table that cannot be read counts as empty.
@@ -65,6 +67,10 @@ impl<'a> Observed<'a> {
             is_debugging,
             has_started: false,
         }
+    }
+
+    fn last_local(&self) -> u8 {
+        self.session.cpu().special(Special::L).saturating_sub(1) as u8
     }
 
     fn word_at(&self, address: u64) -> isa::Instruction {
@@ -134,7 +140,7 @@ impl Target for Observed<'_> {
             radix: Radix::Hexadecimal,
             word_bytes: 8,
             big_endian: true,
-            result_register: "rL",
+            result_register: LAST_LOCAL,
         }
     }
 
@@ -185,7 +191,10 @@ impl Process for Observed<'_> {
         let special = Special::ALL
             .iter()
             .map(|&special| (special.name().into(), cpu.special(special)));
-        let all = general.chain(special).chain([("pc".into(), cpu.pc())]);
+        let all = general.chain(special).chain([
+            (LAST_LOCAL.into(), cpu.register(self.last_local())),
+            ("pc".into(), cpu.pc()),
+        ]);
         all.map(|(name, value)| Register {
             name,
             value,
@@ -195,6 +204,7 @@ impl Process for Observed<'_> {
     }
 
     fn set_register(&mut self, name: &str, value: u64) -> bool {
+        let last_local = self.last_local();
         let cpu = self.session.cpu_mut();
         match (
             Special::from_name(name),
@@ -202,6 +212,7 @@ impl Process for Observed<'_> {
         ) {
             (Some(special), _) => return cpu.put(special, value).is_ok(),
             (_, Ok(number)) => cpu.set_register(number, value),
+            _ if name == LAST_LOCAL => cpu.set_register(last_local, value),
             _ => cpu.set_pc(value),
         }
         true

@@ -19,6 +19,9 @@ const FOREIGN: [&str; 5] = ["second", "third", "fourth", "speed", "record"];
 ))))]
 #[command(mut_arg("deterministic", |always| always.hide(true)))]
 pub struct Options {
+    /// Assemble a source file as `mmixal -x` does
+    #[arg(short = 'x')]
+    pub expands: bool,
     /// Let the program open the files of another host directory
     #[arg(long, value_name = "HOST:GUEST[:ro]")]
     pub mount: Vec<Mount>,
@@ -46,7 +49,7 @@ impl Options {
         while let Some(word) = words.next() {
             match word.as_encoded_bytes() {
                 b"-?" | b"-h" => rest.push("--help".into()),
-                b"-V" => rest.push(word),
+                b"-V" | b"-x" => rest.push(word),
                 [b'-', b'-', name @ ..] if !name.is_empty() && name != b"transcript" => {
                     let is_it =
                         |option: &&clap::Arg| option.get_long().map(str::as_bytes) == Some(name);

@@ -2,6 +2,7 @@
 
 mod genuine;
 mod other_machines;
+mod simulator;
 
 use rstest::rstest;
 use std::fs;
