@@ -4,7 +4,7 @@
 COMMAND is a shell command that compiles and runs prog.c in the current directory. $flags holds the
 program's own flags for pdp11-cc. The two oracles:
 
-  scripts/c-suite.py --bless 'gcc -w -trigraphs prog.c && ./a.out' tests/c/portable/*.suite
+  scripts/c-suite.py --bless 'gcc -w -trigraphs prog.c && ./a.out' tests/c/{portable,wide}/*.suite
   scripts/c-suite.py --bless 'pdp11-cc --vintage -u v7 prog.c && apsim -u v7 ./a.out' tests/c/pdp11/*
 """
 

@@ -137,3 +137,15 @@ fn vintage_gives_the_genuine_bytes_wherever_the_files_are() {
     ));
     assert_eq!(desk.read("inc/prog"), desk.read("a.out"));
 }
+
+#[test]
+fn nothing_lies_at_the_null_pointer_with_separate_spaces() {
+    let desk = Desk::with(&[(
+        "t.c",
+        "int first = 1, *p = &first; main() { return p == 0; }",
+    )]);
+    assert_eq!(
+        desk.execute(crate::Machine::Pdp11, "-i t.c").status,
+        Some(0)
+    );
+}

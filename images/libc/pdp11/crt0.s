@@ -46,6 +46,10 @@ start:
 	mov	r0,(sp)
 	jsr	pc,_exit
 
+/ With separate spaces the data starts at 0, where no variable may be.
+.data
+	0
+
 .bss
 ___era:		.=.+2
 ___universe:	.=.+2

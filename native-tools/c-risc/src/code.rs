@@ -111,6 +111,13 @@ pub struct Block {
     pub frequency: f32,
 }
 
+impl Block {
+    pub fn drop_ops(&mut self, is_gone: &[bool]) {
+        let mut is_gone = is_gone.iter();
+        self.ops.retain(|_| is_gone.next() == Some(&false));
+    }
+}
+
 /// The blocks are numbered as those of the intermediate form.
 pub struct Code {
     pub blocks: Vec<Block>,
@@ -165,6 +172,14 @@ impl Op {
         if let Some(Place::Stepping(base, ..)) = self.place_mut() {
             visit(*base);
         }
+    }
+
+    /// How often it reads a register, and how often it writes it.
+    pub fn mentions(&mut self, reg: Reg) -> (u32, u32) {
+        let (mut reads, mut writes) = (0, 0);
+        self.each_read(|each| reads += u32::from(*each == reg));
+        self.each_write(|each| writes += u32::from(each == reg));
+        (reads, writes)
     }
 
     /// The result, if giving it is all that the instruction does.

@@ -1,13 +1,14 @@
 //! What the back ends for three-address load/store machines share.
 //!
 //! A [`Machine`] spells out its calling convention in the intermediate form, picks instructions and
-//! prints them. [`compile`] does the rest: `expand`, `select`, `hoist`, `coalesce`, `allocate` and
-//! `spill`, `moves`, `frame` and `listing`. docs/optimiser.md describes them.
+//! prints them. [`compile`] does the rest: `expand`, `select`, `forward`, `hoist`, `coalesce`,
+//! `allocate` and `spill`, `moves`, `frame` and `listing`. docs/optimiser.md describes them.
 
 mod allocate;
 mod coalesce;
 pub mod code;
 mod expand;
+mod forward;
 mod frame;
 mod hoist;
 mod listing;
@@ -119,6 +120,7 @@ fn generate<M: Machine>(
     let depths = graph.loop_depths();
     let mut code = select::select::<M>(&function, signature, &frequencies, unit);
     code.remove_dead();
+    forward::forward(&mut code);
     if !code.grows_stack {
         hoist::hoist(&mut code, &graph, &depths);
     }

@@ -56,6 +56,17 @@ t.c:7:10: error: this initialiser is not a constant\nint g = f();\n         ^\n"
 #[case("f() { goto out; }", "no label 'out'")]
 #[case("f() { a: a: ; }", "defined twice")]
 #[case("f(n) { int v[n]; }", "integer constant")]
+#[case("int n; int v[n];", "integer constant")]
+#[case("f(n) { static int v[n]; }", "no known size")]
+#[case(
+    "struct __attribute__((packed)) s { int a; };",
+    "'packed' is not supported"
+)]
+#[case("int a __attribute__((unused);", "double brackets")]
+#[case("f(n) { asm(\"\" : \"=r\"(n)); }", "cannot have operands")]
+#[case("_Static_assert(sizeof(int) == 4, \"\");", "assertion fails")]
+#[case("f(n) { switch (n) { case 3 ... 1: ; } }", "a range must have")]
+#[case("f(n) { int v[] = { [0 ... 1] = n++ }; }", "only constants")]
 #[case("f() { int a; long a; }", "already declared")]
 #[case("f(a) int b; {}", "not a parameter")]
 #[case("f() {} f() {}", "defined twice")]

@@ -57,7 +57,7 @@ pub fn is_wide(spelling: &[u8]) -> bool {
     spelling[0] == b'L'
 }
 
-/// The characters between the quotes of a string or a character constant.
+/// The characters between the quotes of a string or a character constant. A wide one is UTF-8.
 pub fn characters(spelling: &[u8]) -> impl Iterator<Item = u32> {
     let mut rest = &spelling[1 + usize::from(is_wide(spelling))..spelling.len() - 1];
     std::iter::from_fn(move || {
@@ -77,6 +77,13 @@ pub fn characters(spelling: &[u8]) -> impl Iterator<Item = u32> {
                 Some(index) => (7 + index as u32, 2),
                 None => (u32::from(*letter), 2),
             },
+            [0xc0..=0xff, ..]
+                if is_wide(spelling)
+                    && let Some(chunk) = rest[..rest.len().min(4)].utf8_chunks().next()
+                    && let Some(character) = chunk.valid().chars().next() =>
+            {
+                (character.into(), character.len_utf8())
+            }
             [byte, ..] => (u32::from(*byte), 1),
         };
         rest = &rest[length..];

@@ -21,14 +21,19 @@ typedef __uintmax_t uintmax_t;
 #define INT32_MIN (-INT32_MAX - 1)
 #define INT32_MAX 2147483647
 #define UINT32_MAX 4294967295U
+#define INTMAX_MIN (-INTMAX_MAX - 1)
 #define SIZE_MAX ((__size_t)-1)
 
 #if INT_MAX == INT32_MAX
 typedef int int32_t;
 typedef unsigned uint32_t;
+#define INT32_C(n) n
+#define UINT32_C(n) n##U
 #else
 typedef long int32_t;
 typedef unsigned long uint32_t;
+#define INT32_C(n) n##L
+#define UINT32_C(n) n##UL
 #endif
 
 #ifdef LLONG_MAX
@@ -37,6 +42,13 @@ typedef unsigned long long uint64_t;
 #define INT64_MIN LLONG_MIN
 #define INT64_MAX LLONG_MAX
 #define UINT64_MAX ULLONG_MAX
+#define INT64_C(n) n##LL
+#define UINT64_C(n) n##ULL
+#define INTMAX_MAX LLONG_MAX
+#define UINTMAX_MAX ULLONG_MAX
+#else
+#define INTMAX_MAX LONG_MAX
+#define UINTMAX_MAX ULONG_MAX
 #endif
 
 #endif

@@ -6,7 +6,7 @@ use crate::{
     types::{Form, Prototype, Type},
 };
 use oldiron_c_ir::{ByteOrder, Linkage, Value};
-use oldiron_cpp::{Name, Position, Token, name::*};
+use oldiron_cpp::{Kind, Name, Position, Token, name::*};
 use std::rc::Rc;
 
 /// The result and the parameters, a letter each, and the functions that have them.
@@ -118,6 +118,7 @@ impl Parser<'_> {
     pub fn builtin(&mut self) -> Parsed<Expr> {
         let Token { name, position, .. } = self.take();
         self.expect(OPEN_PAREN)?;
+        let is_string = self.peek().kind == Kind::String && self.peek_at(1).name == CLOSE_PAREN;
         let first = self.assignment()?;
         if name == BUILTIN_VA_ARG {
             self.expect(COMMA)?;
@@ -132,7 +133,7 @@ impl Parser<'_> {
         if name == BUILTIN_CONSTANT_P {
             let value = self.tree.constant(first);
             let is_number = matches!(value, Some(Value::Int(_) | Value::Float(_)));
-            return Ok(self.integer(is_number.into(), Type::INT, position));
+            return Ok(self.integer((is_number || is_string).into(), Type::INT, position));
         }
         let start = (self.tree).add(Node::VarArgs, self.types.pointer_to(Type::VOID), position);
         self.assign(first, start, position)
