@@ -1,5 +1,6 @@
 /* Tokens. Nothing past a newline is read until it is needed. */
 #include "bc.h"
+#include "lines.h"
 #include <ctype.h>
 #include <string.h>
 
@@ -31,10 +32,9 @@ static int peek(void)
 
 	if (*next == '\0' && file != NULL) {
 		fflush(stdout);
-		if (read_line(file, &line)) {
-			string_cut(&line, strcspn(line.text, "\r"));
+		if (read_script_line(file, &line, &line_number)) {
 			string_add_char(&line, '\n');
-			next = line.text + (line_number++ == 0 && strncmp(line.text, "\357\273\277", 3) == 0 ? 3 : 0);
+			next = line.text;
 		}
 		check_interrupt();
 	}

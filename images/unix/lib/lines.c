@@ -67,6 +67,18 @@ int control_escape(int letter)
 	return known == NULL ? -1 : escaped_bytes[known - escape_letters];
 }
 
+int read_script_line(FILE *file, struct string *line, long *line_number)
+{
+	static const char mark[] = "\357\273\277";
+
+	if (!read_line(file, line))
+		return 0;
+	if (++*line_number == 1 && strncmp(line->text, mark, strlen(mark)) == 0)
+		memmove(line->text, line->text + strlen(mark), line->length -= strlen(mark));
+	string_cut(line, line->length - (line->length > 0 && line->text[line->length - 1] == '\r'));
+	return 1;
+}
+
 FILE *open_or_die(const char *name)
 {
 	FILE *file = open_input(name);

@@ -16,6 +16,9 @@ void list_line(const struct string *, int width, int escapes_dollar, FILE *to);
 /* The byte for what follows a backslash (one of abfnrtv), or -1. */
 int control_escape(int letter);
 
+/* As read_line, for a script: drops a last CR and a first byte order mark, and counts the line. */
+int read_script_line(FILE *, struct string *line, long *line_number);
+
 FILE *open_or_die(const char *name); /* as open_input */
 int is_open_as(const char *name, FILE *); /* both are the same ordinary file */
 

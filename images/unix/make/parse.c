@@ -38,13 +38,8 @@ static int read_whole_line(struct string *line)
 	static struct string part;
 	size_t backslashes;
 
-	for (string_cut(line, 0); read_line(source->file, &part); string_add_char(line, '\n')) {
-		const char *start = part.text + (line->length > 0 && *part.text == '\t');
-
-		if (source->line_number++ == 0 && strncmp(start, "\357\273\277", 3) == 0)
-			start += 3;
-		string_cut(&part, part.length - (part.length > 0 && part.text[part.length - 1] == '\r'));
-		string_add(line, start);
+	for (string_cut(line, 0); read_script_line(source->file, &part, &source->line_number); string_add_char(line, '\n')) {
+		string_add(line, part.text + (line->length > 0 && *part.text == '\t'));
 		for (backslashes = 0; backslashes < part.length && part.text[part.length - 1 - backslashes] == '\\';)
 			backslashes++;
 		if (backslashes % 2 == 0)

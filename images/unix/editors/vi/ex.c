@@ -216,7 +216,7 @@ static void write_file(void)
 	if (*name != 'x' || is_modified() || *target != '\0')
 		write_range(&range, target, is_forced, appends);
 	if (quits)
-		quit(is_forced || (*target != '\0' && *target != '!'));
+		quit(is_forced || (*target != '\0' && *target != '!' && range.count == 0));
 }
 
 static void quit_command(void)

@@ -6,6 +6,7 @@
 static void run_startup_file(void)
 {
 	static struct string line;
+	long count = 0;
 	FILE *file;
 
 	if (getenv("EXINIT") != NULL) {
@@ -18,10 +19,8 @@ static void run_startup_file(void)
 	string_add(&line, "/.exrc");
 	if ((file = fopen(line.text, "r")) == NULL)
 		return;
-	while (read_line(file, &line)) {
-		string_cut(&line, strcspn(line.text, "\r"));
+	while (read_script_line(file, &line, &count))
 		run_ex(line.text);
-	}
 	fclose(file);
 }
 
@@ -38,9 +37,9 @@ static void recover(void)
 	end_global();
 	drop_queued_keys();
 	set_prompt(NULL);
-	draft_line = 0;
 	set_message("%s", edit_error);
 	putchar('\a');
+	commit_draft();
 }
 
 int main(int argc, char **argv)

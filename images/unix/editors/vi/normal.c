@@ -166,19 +166,26 @@ static void join(void)
 
 static void put_back(void) { put(register_name, times, key == 'p'); }
 
-static void show_undone(int line)
+/* If just the cursor's line changed, the cursor goes to where it did. */
+static void travel(int (*through_history)(void))
 {
-	if (line == 0)
-		edit_fail(key == CONTROL('r') ? "Nothing to redo" : "Nothing to undo");
-	if (line != cursor.line)
+	int old_count = last_line, line = 0, column = 0;
+
+	start_draft(cursor.line);
+	draft_line = 0;
+	while (times-- > 0)
+		if ((line = through_history()) == 0)
+			edit_fail(through_history == redo ? "Nothing to redo" : "Nothing to undo");
+	if (line != cursor.line || last_line != old_count) {
 		go_to_line(line);
+		return;
+	}
+	while (column < length_of(line) && text_of(line)->text[column] == draft.text[column] && column < (int)draft.length)
+		column++;
+	cursor.column = column;
 }
 
-static void take_back(void)
-{
-	while (times-- > 0)
-		show_undone(key == CONTROL('r') ? redo() : count > 1 ? undo() : undo_or_redo());
-}
+static void take_back(void) { travel(key == CONTROL('r') ? redo : count > 1 ? undo : undo_or_redo); }
 
 static void restore_line(void)
 {
@@ -198,8 +205,7 @@ static void repeat(void)
 	if (last_keys.length == 0)
 		beep();
 	if (*last_keys.text == 'u') {
-		while (times-- > 0)
-			show_undone(undo());
+		travel(undo);
 		return;
 	}
 	if (last_register >= '1' && last_register < '9')

@@ -356,6 +356,8 @@ struct regex *regex_compile(const char *pattern, size_t length, int flags)
 	c.re = re;
 	c.next = pattern;
 	re->flags = flags;
+	if (flags & REGEX_LIST && compile_words(re, pattern, length))
+		return re;
 	if (setjmp(c.failure) != 0) {
 		regex_free(re);
 		return NULL;
@@ -379,6 +381,7 @@ void regex_free(struct regex *re)
 	free(re->code);
 	free(re->sets);
 	free(re->literal);
+	free(re->words);
 	free(re);
 }
 

@@ -54,6 +54,8 @@ struct regex {
 	int may_be_empty;
 	unsigned char first[SET_BYTES]; /* the bytes that can start a match */
 	char *literal;                  /* if the pattern is just length - 1 plain bytes */
+	char **words;                   /* in place of the program, for a long list of them */
+	size_t word_count;
 	struct automaton *automaton;
 };
 
@@ -88,6 +90,10 @@ int run_threads(const struct regex *, const struct subject *, size_t from, size_
 
 /* backtrack.c */
 int run_backtracking(const struct regex *, const struct subject *, size_t from, size_t *slots);
+
+/* words.c */
+int compile_words(struct regex *, const char *pattern, size_t length); /* false if it is no such list */
+int find_word(const struct regex *, const struct subject *, size_t from, size_t *slots);
 
 /* automaton.c */
 enum verdict { NO_MATCH, MATCH, UNDECIDED };

@@ -31,6 +31,8 @@ int regex_search(struct regex *re, const char *text, size_t length, size_t from,
 	s.length = length;
 	if (re->literal != NULL) {
 		is_found = find_literal(re, &s, from, slots);
+	} else if (re->words != NULL) {
+		is_found = find_word(re, &s, from, slots);
 	} else if (re->has_references) {
 		is_found = run_backtracking(re, &s, from, slots);
 	} else {
@@ -41,7 +43,7 @@ int regex_search(struct regex *re, const char *text, size_t length, size_t from,
 		is_found = run_threads(re, &s, from, slots, known == 0 ? 2 : 2 * known);
 	}
 	for (i = 0; is_found && i < wanted; i++) {
-		int took_part = i < known && (i == 0 || re->literal == NULL) && slots[2 * i + 1] != NO_OFFSET;
+		int took_part = i < known && slots[2 * i + 1] != NO_OFFSET;
 
 		spans[i].start = took_part ? slots[2 * i] : 0;
 		spans[i].end = took_part ? slots[2 * i + 1] : 0;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* If the paths have not met after this many edits, the best so far is taken, so time stays linear. */
-#define PATIENCE (sizeof(int) == 2 ? 500 : 2000)
+#define PATIENCE (sizeof(int) == 2 ? 500 : 1000)
 
 #define UNPAIRABLE 1 /* marks a line, by its place in the file */
 #define UNPAIRED 2   /* marks one of the others, by its place among them */

@@ -2,23 +2,22 @@
 #include "sed.h"
 #include <string.h>
 
-static void add_script_file(const char *name, struct string *script)
-{
-	FILE *file = open_or_die(name);
-	struct string line = {0};
-
-	while (read_line(file, &line)) {
-		string_add_bytes(script, line.text, line.length - (line.length > 0 && line.text[line.length - 1] == '\r'));
-		string_add_char(script, '\n');
-	}
-	close_input(file, name);
-	string_free(&line);
-}
-
 static void add_script(const char *text, struct string *script)
 {
 	string_add(script, text);
 	string_add_char(script, '\n');
+}
+
+static void add_script_file(const char *name, struct string *script)
+{
+	FILE *file = open_or_die(name);
+	struct string line = {0};
+	long count = 0;
+
+	while (read_script_line(file, &line, &count))
+		add_script(line.text, script);
+	close_input(file, name);
+	string_free(&line);
 }
 
 /* -i's value is optional, so it is cut off before the options are read. */
