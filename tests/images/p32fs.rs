@@ -37,7 +37,10 @@ fn built(manifest: &str) -> Desk {
     desk.write("in/parts/links.txt", "again program\n");
     desk.write("in/parts/Sub/links.txt", "kept\n");
     let script = "chmod +x in/parts/program; p32fs build card 4 in/list --kernel in/parts/program";
-    assert_eq!(desk.output(script), "card: 10 inodes, 8 data blocks, clean\n");
+    assert_eq!(
+        desk.output(script),
+        "card: 10 inodes, 8 data blocks, clean\n"
+    );
     desk
 }
 
@@ -45,12 +48,16 @@ fn built(manifest: &str) -> Desk {
 #[case::plain(MANIFEST.into())]
 #[case::from_windows(format!("\u{feff}{}", MANIFEST.trim_end().replace('\n', "\r\n").replace(' ', "\t")))]
 fn a_manifest_is_obeyed(#[case] manifest: String) {
-    let script = "for path in / /bin/twin /usr/src /usr/src/Sub/links.txt; do p32fs ls card $path; done";
+    let script =
+        "for path in / /bin/twin /usr/src /usr/src/Sub/links.txt; do p32fs ls card $path; done";
     assert_eq!(built(&manifest).output(script), LISTINGS);
 }
 
 #[rstest]
-#[case("x /a 755 0 0", "list:1: a line starts with d, f, c, b, l or t, not `x`")]
+#[case(
+    "x /a 755 0 0",
+    "list:1: a line starts with d, f, c, b, l or t, not `x`"
+)]
 #[case("\nd /a 755", "list:2: write d PATH MODE UID GID")]
 #[case("d /a 9 0 0", "`9`: write up to four octal digits")]
 #[case("c /a 600 0 0 256 0", "`256` cannot be a major number")]
@@ -93,7 +100,10 @@ disk: 1 inode, 1 data block, clean
 
 #[rstest]
 #[case("put card in/list /bin/su", "/bin/su: it already exists")]
-#[case("put card in/list /a-name-of-twenty-nine-letters", "at most 28 characters")]
+#[case(
+    "put card in/list /a-name-of-twenty-nine-letters",
+    "at most 28 characters"
+)]
 #[case("put card in /in", "in: is a directory")]
 #[case("put card card /card", "no space left")]
 #[case("rm card /bin", "not empty")]
