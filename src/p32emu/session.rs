@@ -6,6 +6,7 @@ use super::{
     line::Line,
     probe::{Probe, Probes},
 };
+use crate::paths::translation_cache;
 use anyhow::{Context, ensure};
 use oldiron_p32w::{Config, Cpu, RAM_START, Tier};
 use oldiron_p32w_board::{Disk, Machine, Pause, Socket, Start, monitor};
@@ -75,7 +76,7 @@ pub fn build_machine(options: &Options, tier: Tier, directory: &Path) -> anyhow:
         None if options.monitor => monitor(Start::Prompt),
         None => monitor(Start::Boot),
     };
-    let cpu = Cpu::new(Config {
+    let config = Config {
         tier,
         rom: &rom,
         banks: options
@@ -83,7 +84,8 @@ pub fn build_machine(options: &Options, tier: Tier, directory: &Path) -> anyhow:
             .as_ref()
             .map(|memory| memory.banks)
             .unwrap_or_default(),
-    });
+    };
+    let cpu = Cpu::with_cache(config, translation_cache());
     let usual = options.emulator.deterministic.then_some(REPEATABLE_DATE);
     let date = match options.date.or(usual) {
         Some(seconds) => Duration::from_secs(seconds),
