@@ -6,68 +6,13 @@ copy of the root, where its wildcards are expanded.
 """
 
 import argparse
-import os
 import shlex
 import shutil
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-DEADLINE_SECONDS = 600
-
-
-@dataclass(frozen=True)
-class Emulator:
-    name: str
-    launcher: list[str]
-    environment: dict[str, str]
-    # Where a guest's "/" is, for an emulator that wants the program's host path.
-    program_prefix: str = ""
-    # Emptied before each run.
-    cold_cache: Path | None = None
-
-    def run(self, words: list[str], directory: Path) -> tuple[float, bytes]:
-        if self.cold_cache:
-            shutil.rmtree(self.cold_cache, ignore_errors=True)
-        program = self.program_prefix + words[0] if words[0][0] == "/" else words[0]
-        start = time.perf_counter()
-        finished = subprocess.run(
-            [*self.launcher, program, *words[1:]],
-            cwd=directory,
-            env=self.environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=DEADLINE_SECONDS,
-            check=False,
-        )
-        seconds = time.perf_counter() - start
-        # Many old programs leave their status to chance, but they do not complain.
-        if finished.returncode != 0 and finished.stderr:
-            errors = finished.stderr.decode(errors="replace")
-            sys.exit(f"{self.name}: {words[0]}: status {finished.returncode}\n{errors}")
-        return seconds, bytes([finished.returncode % 256]) + finished.stdout
-
-
-def emulators(options: argparse.Namespace, scratch: Path) -> list[Emulator]:
-    root = str(scratch / "root")
-    common = {"PATH": "/bin:/usr/bin:/usr/ucb"}
-    apsim = [os.path.abspath(options.apsim), "-u", options.universe, "--root", root]
-    cold, warm = scratch / "cold", scratch / "warm"
-    chosen = [
-        Emulator("first run", apsim, {"XDG_CACHE_HOME": str(cold)}, cold_cache=cold),
-        Emulator("repeat run", apsim, {"XDG_CACHE_HOME": str(warm)}),
-    ]
-    if options.apout:
-        launcher = [os.path.abspath(options.apout)]
-        chosen.append(Emulator("Apout", launcher, common | {"APOUT_ROOT": root}, root))
-    if options.xdev:
-        launcher = [os.path.abspath(options.xdev), "-u", options.universe]
-        chosen.append(Emulator("xdev", launcher, common | {"APSIM_ROOT": root}, root))
-    return chosen
+import timing
+from timing import Run
 
 
 def expand(command: str, directory: Path) -> list[str]:
@@ -79,29 +24,28 @@ def expand(command: str, directory: Path) -> list[str]:
     return words
 
 
-def measure(
-    chosen: list[Emulator], words: list[str], directory: Path, rounds: int
-) -> list[str]:
-    """One row of cells: our times, then each peer's time and its ratios to ours."""
-    # An untimed round warms the caches and shows whether the outputs agree.
-    outputs = [emulator.run(words, directory)[1] for emulator in chosen]
-    times: list[list[float]] = [[] for _ in chosen]
-    for _ in range(rounds):
-        for emulator, taken in zip(chosen, times, strict=True):
-            taken.append(emulator.run(words, directory)[0])
-    cells = [f"{statistics.median(taken):.3f} s" for taken in times]
-    for peer in range(2, len(chosen)):
-        for ours in times[:2]:
-            ratios = [a / b for a, b in zip(times[peer], ours, strict=True)]
-            cells[peer] += f", {statistics.median(ratios):.1f}x"
-    for column, output in enumerate(outputs):
-        if output != outputs[0]:
-            cells[column] += " (other output)"
-    return cells
+def contenders(options: argparse.Namespace, command: str, scratch: Path) -> list[Run]:
+    root = scratch / "root"
+    directory = root / options.dir.lstrip("/")
+    words = expand(command, directory)
+    apsim = options.apsim or options.bin / "apsim"
+    ours = Run([apsim, "-u", options.universe, "--root", root, *words], directory)
+    # The peers want the program's host path.
+    hosted = [f"{root}{words[0]}" if words[0][0] == "/" else words[0], *words[1:]]
+    peers = [
+        ([options.apout], "APOUT_ROOT"),
+        ([options.xdev, "-u", options.universe], "APSIM_ROOT"),
+    ]
+    path = {"PATH": "/bin:/usr/bin:/usr/ucb"}
+    return timing.first_and_repeat(ours, scratch) + [
+        Run([*launcher, *hosted], directory, path | {variable: str(root)})
+        for launcher, variable in peers
+        if launcher[0]
+    ]
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = timing.argument_parser(__doc__)
     parser.add_argument("commands", nargs="+", metavar="COMMAND")
     parser.add_argument("-u", "--universe", required=True)
     parser.add_argument("--root", required=True, type=Path)
@@ -110,10 +54,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--setup", action="append", default=[], help="guest command to run first"
     )
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--apsim", default="target/release/apsim", metavar="PATH")
-    parser.add_argument("--apout", metavar="PATH")
-    parser.add_argument("--xdev", metavar="PATH", help="pdp11-xdev's apsim")
+    parser.add_argument("--apsim", type=timing.host_path)
+    parser.add_argument("--apout", type=timing.host_path)
+    parser.add_argument("--xdev", type=timing.host_path, help="pdp11-xdev's apsim")
     return parser.parse_args()
 
 
@@ -123,17 +66,16 @@ def main() -> None:
         scratch = Path(name)
         shutil.copytree(options.root, scratch / "root", symlinks=True)
         directory = scratch / "root" / options.dir.lstrip("/")
-        for source in options.copy.iterdir() if options.copy else []:
-            shutil.copyfile(source, directory / source.name)
-        chosen = emulators(options, scratch)
+        if options.copy:
+            shutil.copytree(options.copy, directory, dirs_exist_ok=True)
         for command in options.setup:
-            chosen[0].run(expand(command, directory), directory)
-        print("| Command |", " | ".join(emulator.name for emulator in chosen), "|")
-        print("|---" * (len(chosen) + 1) + "|")
+            contenders(options, command, scratch)[0]()
+        peers = [name for name in ["apout", "xdev"] if getattr(options, name)]
+        timing.print_heading("Command", "first run", "repeat run", *peers)
         for command in options.commands:
-            words = expand(command, directory)
-            cells = measure(chosen, words, directory, options.rounds)
-            print(f"| `{command}` |", " | ".join(cells), "|", flush=True)
+            runs = contenders(options, command, scratch)
+            timings = timing.in_turn(runs, options.rounds)
+            timing.print_row(f"`{command}`", *timing.against_peers(timings))
 
 
 if __name__ == "__main__":
