@@ -73,58 +73,70 @@ impl Format {
 pub struct Word(pub u32);
 
 impl Word {
+    #[inline]
     pub const fn opcode(self) -> u8 {
         (self.0 >> 24) as u8
     }
 
+    #[inline]
     pub const fn a(self) -> u8 {
         (self.0 >> 20) as u8 & 15
     }
 
+    #[inline]
     pub const fn b(self) -> u8 {
         (self.0 >> 16) as u8 & 15
     }
 
+    #[inline]
     pub const fn c(self) -> u8 {
         (self.0 >> 12) as u8 & 15
     }
 
     /// The immediate of formats I and M.
+    #[inline]
     pub const fn signed(self) -> i32 {
         self.0 as i16 as i32
     }
 
     /// The immediate of formats IU and U.
+    #[inline]
     pub const fn unsigned(self) -> u32 {
         self.0 & 0xFFFF
     }
 
     /// The count of format SH.
+    #[inline]
     pub const fn shift(self) -> u32 {
         self.0 & 31
     }
 
     /// Format X: how far the index is shifted left.
+    #[inline]
     pub const fn scale_shift(self) -> u32 {
         self.0 & 3
     }
 
     /// Format P: the displacement of the access.
+    #[inline]
     pub const fn offset(self) -> i32 {
         (self.0 >> 8) as i8 as i32
     }
 
     /// Format P: what is added to the base afterwards.
+    #[inline]
     pub const fn increment(self) -> i32 {
         self.0 as i8 as i32
     }
 
     /// Where a format BR instruction at `pc` goes when taken.
+    #[inline]
     pub const fn branch_target(self, pc: u32) -> u32 {
         pc.wrapping_add_signed(4 + self.signed() * 4)
     }
 
     /// Where a format J instruction at `pc` goes.
+    #[inline]
     pub const fn jump_target(self, pc: u32) -> u32 {
         pc.wrapping_add_signed(4 + ((self.0 << 8) as i32 >> 6))
     }
