@@ -34,12 +34,20 @@ def run(
 ) -> Result:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        given = [path for path in (program, program.with_suffix(".mms")) if path.exists()]
+        given = [
+            path for path in (program, program.with_suffix(".mms")) if path.exists()
+        ]
         for path in given:
             shutil.copy2(path, scratch)
         (scratch / "sample").write_bytes(SAMPLE)
         done = subprocess.run(
-            [*command, *shlex.split(options.options), "-fsample", program.name, "sample"],
+            [
+                *command,
+                *shlex.split(options.options),
+                "-fsample",
+                program.name,
+                "sample",
+            ],
             cwd=scratch,
             env={**os.environ, "MMIX_STATS_JSON": str(report)},
             input=options.commands.read_bytes() if options.commands else b"",
@@ -52,10 +60,14 @@ def run(
 
 
 def difference(ours: Result, theirs: Result) -> str | None:
-    lines = zip_longest(ours.output.split(b"\n"), theirs.output.split(b"\n"), fillvalue=b"")
+    lines = zip_longest(
+        ours.output.split(b"\n"), theirs.output.split(b"\n"), fillvalue=b""
+    )
     for number, (our_line, their_line) in enumerate(lines, 1):
         if our_line != their_line:
-            return f"line {number}\n  ours {our_line[:200]!r}\n  peer {their_line[:200]!r}"
+            return (
+                f"line {number}\n  ours {our_line[:200]!r}\n  peer {their_line[:200]!r}"
+            )
     for field in fields(Result):
         if getattr(ours, field.name) != getattr(theirs, field.name):
             return f"{field.name} not the same"
@@ -77,19 +89,33 @@ def check(program: Path, options: argparse.Namespace) -> str | None:
             return f"{error.cmd[0]} timed out"
     ending = (figures.get("ending"), figures.get("function"), ours.status)
     if options.halts_in and ending != ("halted", options.halts_in, 0):
-        return difference(ours, theirs) or "as the peer, {} in {} with {}".format(*ending)
+        return difference(ours, theirs) or "as the peer, {} in {} with {}".format(
+            *ending
+        )
     return difference(ours, theirs)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("directory", type=Path)
-    parser.add_argument("--peer", required=True, help="the other simulator, by its full path")
-    parser.add_argument("--mmix", default="mmix", help="our command, with any long options")
-    parser.add_argument("--options", default="-s", help="for both, as in --options='-t2 -L'")
-    parser.add_argument("--commands", type=Path, help="a file of interactive commands for both")
-    parser.add_argument("--halts-in", help="the function in which each must halt, with status 0")
-    parser.add_argument("--limit", type=int, default=10**9, help="the most instructions")
+    parser.add_argument(
+        "--peer", required=True, help="the other simulator, by its full path"
+    )
+    parser.add_argument(
+        "--mmix", default="mmix", help="our command, with any long options"
+    )
+    parser.add_argument(
+        "--options", default="-s", help="for both, as in --options='-t2 -L'"
+    )
+    parser.add_argument(
+        "--commands", type=Path, help="a file of interactive commands for both"
+    )
+    parser.add_argument(
+        "--halts-in", help="the function in which each must halt, with status 0"
+    )
+    parser.add_argument(
+        "--limit", type=int, default=10**9, help="the most instructions"
+    )
     parser.add_argument("--timeout", type=float, default=300)
     options = parser.parse_args()
 
@@ -98,10 +124,15 @@ def main() -> int:
     for program in programs:
         problem = check(program, options)
         if problem is not None:
-            print(f"{program.stem}: {problem or 'does not halt; not compared'}", flush=True)
+            print(
+                f"{program.stem}: {problem or 'does not halt; not compared'}",
+                flush=True,
+            )
             failed += bool(problem)
             endless += not problem
-    print(f"{len(programs) - failed - endless} agree, {failed} listed, {endless} do not halt")
+    print(
+        f"{len(programs) - failed - endless} agree, {failed} listed, {endless} do not halt"
+    )
     return int(failed > 0 or not programs)
 
 

@@ -103,6 +103,7 @@ impl Cpu {
         stepper::step(&mut self.core.state, Journal(accesses))
     }
 
+    #[inline]
     pub fn is_resuming(&self) -> bool {
         self.core.state.resuming != 0
     }
@@ -125,6 +126,7 @@ impl Cpu {
         self.core.state.set_register(255, result);
     }
 
+    #[inline]
     pub fn counts(&self) -> Counts {
         self.core.state.counts
     }
@@ -156,6 +158,7 @@ impl Cpu {
         }
     }
 
+    #[inline]
     pub fn special(&self, special: Special) -> u64 {
         self.core.state.special(special)
     }

@@ -148,7 +148,7 @@ impl Session {
             false => self.first_steps,
         };
         let stepped_until = self.cpu.counts().instructions + free_steps;
-        self.step();
+        self.step_for(1);
         while !self.has_paused() {
             let left = stepped_until.saturating_sub(self.cpu.counts().instructions);
             let counts_down = (1..1 << 32).contains(&self.cpu.special(Special::I));
@@ -185,7 +185,7 @@ impl Session {
     }
 
     /// Runs one instruction under the monitor. The first is the `UNSAVE` that starts the program.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self) -> Step {
         let (interval, oops) = (self.cpu.special(Special::I), self.cpu.counts().oops);
         self.accesses.clear();
@@ -195,8 +195,7 @@ impl Session {
             false => self.cpu.start(accesses),
         };
         self.monitor.note_step(&step);
-        let counts = self.cpu.counts();
-        if interval != 0 && interval <= counts.oops - oops {
+        if interval != 0 && interval <= self.cpu.counts().oops - oops {
             self.monitor.pause_and_trace();
         }
         if !self.accesses.is_empty() {
@@ -205,7 +204,7 @@ impl Session {
         }
         let (outcome, refusal) = step.stop.map_or((None, None), |stop| self.handle(stop));
         self.report(&step, outcome, refusal);
-        if counts.instructions >= self.limit {
+        if self.cpu.counts().instructions >= self.limit {
             self.ending.get_or_insert(Ending::Limit);
         }
         step

@@ -9,6 +9,8 @@ use std::fmt;
 use std::io::{self, SeekFrom};
 
 const BUFFER_BYTES: usize = 64 << 10;
+/// Small, since a seek throws it away.
+const READ_AHEAD_BYTES: usize = 4 << 10;
 /// How much of a long line of standard input comes after each prompt.
 const PROMPTED_BYTES: usize = 255;
 
@@ -205,7 +207,7 @@ impl Streams {
             self.read_console(&mut buffer, PROMPTED_BYTES)?;
         } else {
             self.flush();
-            buffer.resize(BUFFER_BYTES, 0);
+            buffer.resize(READ_AHEAD_BYTES, 0);
             let count = self
                 .file(number)
                 .ok_or(io::ErrorKind::Unsupported)?

@@ -65,8 +65,10 @@ impl Stepper<'_> {
         if self.step.raised != 0 {
             self.deliver_events(row.operation);
         }
+        // The count is rU's, which passes over the operating system's half of memory.
+        let is_counted = self.address() as i64 >= 0;
         let counts = &mut self.state.counts;
-        counts.instructions += 1;
+        counts.instructions += u64::from(is_counted);
         counts.mems += u64::from(row.mems);
         counts.oops += u64::from(row.oops);
         if self.state.memory.is_exhausted() {

@@ -122,7 +122,10 @@ impl Monitor {
     pub fn note_step(&mut self, step: &Step) {
         if step.origin.ropcode.is_none() {
             let address = step.origin.address & !3;
-            let marks = self.marks.get(&address).copied().unwrap_or(0);
+            let marks = match self.marks.is_empty() {
+                true => 0,
+                false => self.marks.get(&address).copied().unwrap_or(0),
+            };
             let is_early = self.frequencies.count(address) <= self.options.traced_times;
             self.is_pausing |= marks & EXECUTE != 0;
             self.is_tracing = is_early || marks & TRACE != 0;

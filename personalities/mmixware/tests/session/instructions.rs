@@ -74,6 +74,13 @@ fn refusals_end_the_run(#[case] code: &str, #[case] refusal: Refusal) {
     assert!(finished.text().contains(&complaint));
 }
 
+#[test]
+fn an_instruction_at_a_negative_address_costs_oops_but_is_not_counted() {
+    let finished = Job::default().run(" LOC #100\nMain NEG $1,8; GO $1,$1,0");
+    let counts = finished.session.cpu().counts();
+    assert_eq!((counts.instructions, counts.oops), (2, 9));
+}
+
 /// Deep enough to slide the registers several times each way.
 #[rstest]
 fn deep_recursion(#[values("", "-c4096", "-P")] options: &str) {
