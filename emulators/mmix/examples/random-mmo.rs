@@ -2,12 +2,10 @@
 //!
 //!     random-mmo DIRECTORY FIRST_SEED COUNT
 
-#[path = "../tests/cpu/generate.rs"]
+#[path = "../tests/cpu/generate/mod.rs"]
 mod generate;
 #[path = "../tests/cpu/object.rs"]
 mod object;
-#[path = "../tests/cpu/values.rs"]
-mod values;
 
 use std::error::Error;
 use std::path::Path;

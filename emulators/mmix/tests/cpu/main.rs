@@ -1,3 +1,2 @@
 mod generate;
 mod tiers;
-mod values;

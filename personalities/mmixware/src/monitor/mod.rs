@@ -196,16 +196,17 @@ impl Monitor {
         let (address, word) = (step.origin.address, step.origin.instruction);
         let name = word.row().name;
         match step.origin.ropcode {
-            None => self.show_count(address, word, " ", out),
+            None => self.show_count(address, word, refusal.is_some(), out),
             Some(ropcode) => {
                 write!(out, "{:11}({address:016x}: ", "");
                 match ropcode {
-                    Ropcode::Again => write!(out, "{:08x} ({name})) ", word.0),
-                    Ropcode::Continue => write!(out, "{:04x}rYrZ ({name})) ", word.0 >> 16),
-                    Ropcode::Set => write!(out, "..{:02x}..rZ (SET)) ", word.x()),
+                    Ropcode::Again => write!(out, "{:08x} ({name}))", word.0),
+                    Ropcode::Continue => write!(out, "{:04x}rYrZ ({name}))", word.0 >> 16),
+                    Ropcode::Set => write!(out, "..{:02x}..rZ (SET))", word.x()),
                 }
             }
         }
+        write!(out, " ");
         match refusal {
             Some(Refusal::Illegal) => writeln!(out, "illegal instruction!"),
             Some(Refusal::Privileged) => writeln!(out, "privileged instruction!"),
@@ -218,11 +219,18 @@ impl Monitor {
         }
     }
 
-    fn show_count(&self, address: u64, word: Instruction, end: &str, out: &mut Streams) {
+    /// A count that may have missed some runs ends in `+`. An instruction that is refused the first
+    /// time that it is seen is taken to be new.
+    fn show_count(&self, address: u64, word: Instruction, is_refused: bool, out: &mut Streams) {
         let (count, name) = (self.frequencies.of(address), word.row().name);
+        let mark = if self.has_gaps && !(is_refused && count == 1) {
+            '+'
+        } else {
+            '.'
+        };
         write!(
             out,
-            "{count:10}. {address:016x}: {:08x} ({name}){end}",
+            "{count:10}{mark} {address:016x}: {:08x} ({name})",
             word.0
         );
     }
@@ -258,7 +266,8 @@ impl Monitor {
                 writeln!(out, "{:10}.{:8}...", 0, "");
             }
             let word = Instruction(cpu.load(Width::Bits32, address) as u32);
-            self.show_count(address, word, "\n", out);
+            self.show_count(address, word, false, out);
+            writeln!(out);
             expected = Some(address.wrapping_add(4));
         }
     }

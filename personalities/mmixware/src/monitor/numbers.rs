@@ -63,11 +63,11 @@ impl fmt::Display for Float {
             0 => return f.write_str("0."),
             INFINITY => return f.write_str("Inf"),
             STANDARD_NAN => return f.write_str("NaN"),
-            INFINITY.. => {
+            _ if magnitude > INFINITY => {
                 f.write_str("NaN")?;
                 (fraction, -52)
             }
-            ..=FRACTION => (fraction, -1074),
+            1..=FRACTION => (fraction, -1074),
             _ => (fraction + (1 << 52), field - 1075),
         };
         let (digits, point) = shortest(significand, power, fraction == 0);

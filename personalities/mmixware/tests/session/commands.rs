@@ -64,3 +64,14 @@ fn the_last_instruction_traced(#[case] commands: &str, #[case] expected: &str) {
         .unwrap();
     assert!(last.ends_with(expected), "{answers}");
 }
+
+/// Knuth's simulator counts every run.
+#[test]
+fn a_count_says_when_it_is_incomplete() {
+    let source = " LOC #100\nMain SETML $2,1\n1H SUB $2,$2,8; LDO $3,$2,0; JMP 1B";
+    let text = Job::default().run(source).text();
+    assert!(
+        text.contains("+ 0000000000000108: 8d030200 (LDOI) privileged"),
+        "{text}"
+    );
+}

@@ -2,13 +2,11 @@
 
 mod calls;
 mod commands;
-#[path = "../../../../emulators/mmix/tests/cpu/generate.rs"]
+#[path = "../../../../emulators/mmix/tests/cpu/generate/mod.rs"]
 mod generate;
 mod instructions;
 #[path = "../../../../emulators/mmix/tests/cpu/object.rs"]
 mod object;
-#[path = "../../../../emulators/mmix/tests/cpu/values.rs"]
-mod values;
 
 use oldiron_mmix::Config;
 use oldiron_mmixware::{

@@ -5,7 +5,10 @@
 //! infinity in every mode, and `Underflow` marks every result that is tiny once rounded, exact or
 //! not. The stepper drops it when that does not count.
 
+mod real;
+
 use oldiron_mmix_isa::{Event, Rounding};
+use real::{LONG, Real, SHORT};
 use std::cmp::Ordering;
 
 const SIGN: u64 = 1 << 63;
@@ -13,15 +16,6 @@ const INFINITY: u64 = LONG.infinity();
 const QUIET: u64 = 1 << 51;
 const NAN: u64 = INFINITY | QUIET;
 const SHORTENED_BITS: u32 = LONG.fraction_bits - SHORT.fraction_bits;
-
-const LONG: Layout = Layout {
-    fraction_bits: 52,
-    exponent_bits: 11,
-};
-const SHORT: Layout = Layout {
-    fraction_bits: 23,
-    exponent_bits: 8,
-};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
@@ -41,137 +35,6 @@ impl Outcome {
     fn raising(mut self, event: Event, is_raised: bool) -> Self {
         self.events |= event as u8 * u8::from(is_raised);
         self
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Layout {
-    fraction_bits: u32,
-    exponent_bits: u32,
-}
-
-impl Layout {
-    const fn sign(self) -> u64 {
-        1 << (self.fraction_bits + self.exponent_bits)
-    }
-
-    const fn infinity(self) -> u64 {
-        self.sign() - (1 << self.fraction_bits)
-    }
-
-    /// The power of two of the smallest number.
-    const fn least_exponent(self) -> i32 {
-        2 - (1 << (self.exponent_bits - 1)) - self.fraction_bits as i32
-    }
-
-    /// `bits` must be finite.
-    fn unpack(self, bits: u64) -> Real {
-        let magnitude = bits & !self.sign();
-        let steps = (magnitude >> self.fraction_bits).saturating_sub(1);
-        Real {
-            is_negative: bits & self.sign() != 0,
-            digits: (magnitude - (steps << self.fraction_bits)).into(),
-            exponent: self.least_exponent() + steps as i32,
-        }
-    }
-
-    fn pack(self, real: Real, mode: Rounding) -> Outcome {
-        let sign = self.sign() * u64::from(real.is_negative);
-        if real.digits == 0 {
-            return Outcome::exact(sign);
-        }
-        let exponent = (real.top() - self.fraction_bits as i32).max(self.least_exponent());
-        let (digits, is_inexact) = real.in_units_of(exponent, mode);
-        // The leading bit, and any carry out of the rounding, add to the exponent field.
-        let steps = (exponent - self.least_exponent()) as u128;
-        let magnitude = ((steps << self.fraction_bits) + digits).min(self.infinity().into()) as u64;
-        let overflows = magnitude == self.infinity();
-        Outcome::exact(sign | magnitude)
-            .raising(Event::Inexact, is_inexact || overflows)
-            .raising(Event::FloatOverflow, overflows)
-            .raising(Event::Underflow, magnitude >> self.fraction_bits == 0)
-    }
-}
-
-/// `digits` times two to the `exponent`. The digits stay below 2^126.
-#[derive(Clone, Copy)]
-struct Real {
-    is_negative: bool,
-    digits: u128,
-    exponent: i32,
-}
-
-impl Real {
-    fn integer(bits: u64, is_signed: bool) -> Self {
-        let is_negative = is_signed && bits & SIGN != 0;
-        let digits = if is_negative {
-            bits.wrapping_neg()
-        } else {
-            bits
-        };
-        Real {
-            is_negative,
-            digits: digits.into(),
-            exponent: 0,
-        }
-    }
-
-    /// The power of two of the leading bit. The number must not be zero.
-    fn top(self) -> i32 {
-        self.exponent + self.digits.ilog2() as i32
-    }
-
-    /// The same number, with its leading bit moved up to `position`.
-    fn leading_at(self, position: u32) -> Self {
-        let shift = position - self.digits.ilog2();
-        Real {
-            digits: self.digits << shift,
-            exponent: self.exponent - shift as i32,
-            ..self
-        }
-    }
-
-    /// The magnitude rounded to a multiple of two to the `exponent`, and whether that changed it.
-    fn in_units_of(self, exponent: i32, mode: Rounding) -> (u128, bool) {
-        if exponent <= self.exponent {
-            return (self.digits << (self.exponent - exponent), false);
-        }
-        let shift = (exponent - self.exponent).min(127);
-        let (kept, lost) = (self.digits >> shift, self.digits & ((1 << shift) - 1));
-        let goes_away_from_zero = match mode {
-            Rounding::Near => lost + (kept & 1) > 1 << (shift - 1),
-            Rounding::Off => false,
-            Rounding::Up => lost != 0 && !self.is_negative,
-            Rounding::Down => lost != 0 && self.is_negative,
-        };
-        (kept + u128::from(goes_away_from_zero), lost != 0)
-    }
-
-    /// Both must be as `unpack` gives them.
-    fn plus(self, other: Self) -> Self {
-        /// Any further below, a term only decides which way the sum is rounded.
-        const REACH: i32 = 66;
-        let (large, small) = match self.exponent >= other.exponent {
-            true => (self, other),
-            false => (other, self),
-        };
-        let (gap, small_digits) = match large.exponent - small.exponent {
-            gap @ ..=REACH => (gap, small.digits),
-            _ => (REACH, small.digits.min(1)),
-        };
-        let signed =
-            |real: Real, digits: u128| digits as i128 * (1 - 2 * i128::from(real.is_negative));
-        let sum = signed(large, large.digits << gap) + signed(small, small_digits);
-        Real {
-            is_negative: sum < 0,
-            digits: sum.unsigned_abs(),
-            exponent: large.exponent - gap,
-        }
-    }
-
-    /// Orders magnitudes.
-    fn size(self) -> Option<(i32, u128)> {
-        (self.digits != 0).then(|| (self.top(), self.leading_at(127).digits))
     }
 }
 
