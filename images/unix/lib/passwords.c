@@ -41,7 +41,6 @@ static struct sgttyb echoing;
 static void restore_and_die(int number)
 {
 	ioctl(STDIN_FILENO, TIOCSETN, &echoing);
-	write(STDERR_FILENO, "\n", 1);
 	signal(number, SIG_DFL);
 	kill(getpid(), number);
 }

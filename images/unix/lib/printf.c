@@ -1,6 +1,7 @@
 #include "basic.h"
 #include "command.h"
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@ struct job {
 };
 
 struct conversion {
-	char format[sizeof "%" FLAGS "*.*ld"];
+	char format[sizeof "%" FLAGS "*.*" PRIdMAX];
 	int width, precision; /* which is negative if there is none */
 };
 
@@ -34,16 +35,16 @@ static void check_number(struct job *job, const char *text, const char *end)
 /* After a quotation mark, the number is the next character's code. */
 static int is_character(const char *text) { return *text == '\'' || *text == '"'; }
 
-static long next_integer(struct job *job, int is_signed)
+static intmax_t next_integer(struct job *job, int is_signed)
 {
 	const char *text = next_argument(job);
 	char *end;
-	long value;
+	intmax_t value;
 
 	if (is_character(text))
 		return (unsigned char)text[1];
 	errno = 0;
-	value = is_signed ? strtol(text, &end, 0) : (long)strtoul(text, &end, 0);
+	value = is_signed ? strtoimax(text, &end, 0) : (intmax_t)strtoumax(text, &end, 0);
 	check_number(job, text, end);
 	return value;
 }
@@ -64,7 +65,7 @@ static double next_real(struct job *job)
 
 static int read_size(struct job *job, const char **format)
 {
-	long size = 0;
+	intmax_t size = 0;
 
 	if (**format == '*') {
 		++*format;
@@ -123,8 +124,7 @@ static const char *convert(struct job *job, const char *start)
 			*end++ = *at;
 	how.width = read_size(job, &at);
 	how.precision = *at == '.' ? (at++, read_size(job, &at)) : -1;
-	end = strcpy(end, "*.*l") + 3;
-	end[2] = '\0';
+	end = strcpy(end, "*.*" PRIdMAX) + 3;
 	if ((letter = *at) == '\0' || strchr("sbcdiouxXeEfgG", letter) == NULL) {
 		complain("%%%.*s: invalid conversion", (int)(at + 1 - start), start);
 		job->status = MISUSE;
@@ -132,7 +132,7 @@ static const char *convert(struct job *job, const char *start)
 	} else if (strchr("sbc", letter) != NULL) {
 		print_text(job, &how, letter);
 	} else if (strchr("diouxX", letter) != NULL) {
-		end[1] = letter;
+		end[sizeof PRIdMAX - 2] = letter;
 		printf(how.format, how.width, how.precision, next_integer(job, letter == 'd' || letter == 'i'));
 	} else {
 		end[0] = letter;

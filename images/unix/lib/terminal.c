@@ -32,11 +32,11 @@ void restore_terminal(int fd, const struct terminal_modes *saved)
 #endif
 }
 
-int terminal_columns(int fd)
+int terminal_columns(int fd, int if_unknown)
 {
 	struct winsize size;
 
-	return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
+	return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : if_unknown;
 }
 
 /* The main blocks of combining marks, and of East Asian characters and emoji. */

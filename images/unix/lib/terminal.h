@@ -18,7 +18,7 @@ struct terminal_modes {
 int read_keys_singly(int fd, struct terminal_modes *saved);
 void restore_terminal(int fd, const struct terminal_modes *saved);
 
-int terminal_columns(int fd); /* 80 if it is not known */
+int terminal_columns(int fd, int if_unknown);
 
 /* The cells that a UTF-8 character takes, or -1 for a control or a stray byte; and its bytes. */
 int character_width(const char *text, size_t *length);

@@ -1,4 +1,4 @@
-/* $((...)): C's integer operators on longs, which wrap around. */
+/* $((...)): C's integer operators on the widest integers there are, which wrap around. */
 #include "shell.h"
 #include <ctype.h>
 #include <errno.h>
@@ -23,7 +23,7 @@ static const struct {
 static char *expression, *at;
 static int is_skipping; /* the side of &&, || or ?: that is not taken */
 
-static long assignment(void);
+static intmax_t assignment(void);
 
 static void reject(const char *cause) { fail("arithmetic expression: %s: \"%s\"", cause, expression); }
 
@@ -57,12 +57,12 @@ static int next_operation(void)
 static int spelled_length(int operation) { return operators[operation].spelling[1] ? 2 : 1; }
 
 /* Numbers up to twice the largest are taken as bit patterns, as in 0xffffffff. */
-static long read_number(const char *string, char **end)
+static intmax_t read_number(const char *string, char **end)
 {
-	unsigned long value;
+	uintmax_t value;
 	int small = 0, i;
 
-	/* Most are short and decimal, and longs are slow where an int has 16 bits. */
+	/* Most are short and decimal, and wide integers are slow. */
 	for (i = 0; i < 4 && isdigit((unsigned char)string[i]); i++)
 		small = small * 10 + (string[i] - '0');
 	if (i != 0 && *string != '0' && !isalnum((unsigned char)string[i])) {
@@ -70,17 +70,17 @@ static long read_number(const char *string, char **end)
 		return small;
 	}
 	errno = 0;
-	value = strtoul(string, end, 0);
+	value = strtoumax(string, end, 0);
 	if (errno == ERANGE)
 		reject("number too large");
-	return (long)value;
+	return (intmax_t)value;
 }
 
-static long value_of(const char *name)
+static intmax_t value_of(const char *name)
 {
 	const char *string = variable(name);
 	char *end;
-	long value;
+	intmax_t value;
 
 	if (is_skipping)
 		return 0;
@@ -96,9 +96,9 @@ static long value_of(const char *name)
 	return value;
 }
 
-static long apply(int operation, long left, long right)
+static intmax_t apply(int operation, intmax_t left, intmax_t right)
 {
-	unsigned long a = left, b = right;
+	uintmax_t a = left, b = right;
 
 	switch (operation) {
 	case ADD: return a + b;
@@ -125,11 +125,11 @@ static long apply(int operation, long left, long right)
 	return operation == DIVIDE ? left / right : left % right;
 }
 
-static long operand(void)
+static intmax_t operand(void)
 {
 	int c = next_symbol();
 	size_t length = name_length(at);
-	long value;
+	intmax_t value;
 
 	check_depth();
 	if (length != 0) {
@@ -147,19 +147,19 @@ static long operand(void)
 		return value;
 	}
 	value = operand();
-	return c == '-' ? (long)-(unsigned long)value : c == '!' ? !value : c == '~' ? ~value : value;
+	return c == '-' ? (intmax_t)-(uintmax_t)value : c == '!' ? !value : c == '~' ? ~value : value;
 }
 
 /* Takes the operators that bind more tightly than `precedence`. */
-static long binary(int precedence)
+static intmax_t binary(int precedence)
 {
-	long left = operand();
+	intmax_t left = operand();
 	int operation;
 
 	while ((operation = next_operation()) != NO_OPERATION &&
 	       operators[operation].precedence > precedence) {
 		int skips = operation == EITHER ? left != 0 : operation == BOTH && left == 0;
-		long right;
+		intmax_t right;
 
 		at += spelled_length(operation);
 		is_skipping += skips;
@@ -170,9 +170,9 @@ static long binary(int precedence)
 	return left;
 }
 
-static long branch(int is_taken)
+static intmax_t branch(int is_taken)
 {
-	long value;
+	intmax_t value;
 
 	is_skipping += !is_taken;
 	value = assignment();
@@ -180,9 +180,9 @@ static long branch(int is_taken)
 	return value;
 }
 
-static long conditional(void)
+static intmax_t conditional(void)
 {
-	long value = binary(0), chosen, other;
+	intmax_t value = binary(0), chosen, other;
 
 	if (next_symbol() != '?')
 		return value;
@@ -193,12 +193,12 @@ static long conditional(void)
 	return value != 0 ? chosen : other;
 }
 
-static long assignment(void)
+static intmax_t assignment(void)
 {
 	char *name;
 	size_t length;
 	int operation;
-	long value;
+	intmax_t value;
 
 	check_depth();
 	next_symbol();
@@ -222,9 +222,9 @@ static long assignment(void)
 	return value;
 }
 
-long evaluate_arithmetic(const char *string)
+intmax_t evaluate_arithmetic(const char *string)
 {
-	long value;
+	intmax_t value;
 
 	expression = at = (char *)string;
 	is_skipping = 0;

@@ -161,13 +161,13 @@ static const char *parameter(const char *name)
 	case '*':
 		return joined_parameters();
 	case '#':
-		return decimal((long)parameters.count);
+		return decimal(parameters.count);
 	case '?':
-		return decimal((long)last_status);
+		return decimal(last_status);
 	case '$':
-		return decimal((long)shell_pid);
+		return decimal(shell_pid);
 	case '!':
-		return last_background_pid != 0 ? decimal((long)last_background_pid) : NULL;
+		return last_background_pid != 0 ? decimal(last_background_pid) : NULL;
 	case '-':
 		return setting_letters();
 	}
@@ -267,7 +267,7 @@ static void put_parameter(struct output *output, const struct part *part, int ho
 			value = "";
 	}
 	if (kind == LENGTH)
-		put(output, decimal((long)strlen(value)), how);
+		put(output, decimal(strlen(value)), how);
 	else if (kind >= SHORT_PREFIX)
 		put(output, trimmed(value, part), how);
 	else if (is_many)

@@ -41,7 +41,7 @@ static void list_jobs(FILE *stream, int form)
 	collect();
 	for (job = job_after(NULL); job != NULL; job = next) {
 		next = job_after(job);
-		if (job->count == 0 || (form & NEWS_ONLY && job->running != 0))
+		if (job->count == 0 || job->was_awaited || (form & NEWS_ONLY && job->running != 0))
 			continue;
 		if (form & PIDS_ONLY) {
 			printf("%d\n", job->processes[0].pid);
@@ -103,7 +103,7 @@ static int wait_in_background(struct job *job)
 		if (reap(NULL, 0) < 0 && errno != EINTR)
 			break;
 	}
-	return 1;
+	return job->was_awaited = 1;
 }
 
 int do_wait(char **arguments)
@@ -113,11 +113,9 @@ int do_wait(char **arguments)
 
 	arguments = read_letters(arguments, "");
 	leave_parents_jobs();
-	while (*arguments == NULL && background_jobs != NULL) {
-		if (!wait_in_background(background_jobs))
+	for (job = background_jobs; *arguments == NULL && job != NULL; job = job->older)
+		if (!wait_in_background(job))
 			return SIGNALLED + trapped_signal();
-		forget(background_jobs);
-	}
 	for (; *arguments != NULL; arguments++) {
 		status = NOT_FOUND;
 		if ((job = find_job(*arguments)) == NULL)
@@ -125,7 +123,6 @@ int do_wait(char **arguments)
 		if (!wait_in_background(job))
 			return SIGNALLED + trapped_signal();
 		status = job_status(job);
-		forget(job);
 	}
 	return status;
 }

@@ -91,16 +91,20 @@ void leave_parents_jobs(void)
 
 static void make_room_for_job(void)
 {
-	struct job *job, *oldest = NULL;
+	struct job *job, *older, *oldest = NULL;
 	int finished = 0;
 
 	leave_parents_jobs();
 	collect();
-	for (job = background_jobs; job != NULL; job = job->older)
-		if (job->running == 0) {
+	for (job = background_jobs; job != NULL; job = older) {
+		older = job->older;
+		if (job->was_awaited) {
+			forget(job);
+		} else if (job->running == 0) {
 			finished++;
 			oldest = job;
 		}
+	}
 	if (finished >= MOST_REMEMBERED)
 		forget(oldest);
 }

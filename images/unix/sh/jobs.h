@@ -15,6 +15,7 @@ struct job {
 	unsigned number; /* 0 in the foreground */
 	char *description;
 	int wanted, count, running;
+	char was_awaited; /* its status is kept until the next job starts */
 	struct process processes[1];
 };
 

@@ -17,7 +17,7 @@ static void start_variables(void)
 	import_environment();
 	set_variable("IFS", " \t\n", 0);
 	set_variable("OPTIND", "1", 0);
-	set_number("PPID", (long)getppid());
+	set_number("PPID", getppid());
 	set_default("PATH", DEFAULT_PATH);
 	set_default("PS1", geteuid() == 0 ? "# " : "$ ");
 	set_default("PS2", "> ");
@@ -79,6 +79,10 @@ static const char *read_arguments(char **arguments)
 {
 	const char *source = NULL;
 
+	if (*arguments != NULL && strcmp(*arguments, "--help") == 0) {
+		puts("usage: sh [-aCefilnsuvx] [-o option] [-c commands | script] [argument...]");
+		exit_shell(0);
+	}
 	settings[LOGIN] = *shell_name == '-';
 	settings[EMACS] = strcmp(variable_or("TERM", ""), "dumb") != 0;
 	arguments = apply_settings(arguments, 1);

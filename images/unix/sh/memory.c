@@ -8,6 +8,8 @@
 #define SCRATCH_STEP (256 * WORD)
 #define TREE_STEP (96 * WORD) /* small, since each function keeps its last chunk */
 #define TEXT_STEP (128 * WORD)
+/* A shell that had taken all its address space could never fork again. */
+#define MOST_TEXT (WORD == 2 ? 48000L : 1000000L)
 
 struct chunk {
 	struct chunk *previous;
@@ -153,9 +155,8 @@ void check_depth(void)
 	char here;
 	size_t top = (size_t)&here, used = (size_t)stack_base - top;
 
-	if (used < STACK_MARGIN)
-		return;
-	if (used > (size_t)MOST_STACK || ((top - STACK_MARGIN) & ~(size_t)(PAGE - 1)) < (size_t)sbrk(0))
+	if (used > (size_t)MOST_STACK ||
+	    (WORD == 2 && ((top - STACK_MARGIN) & ~(size_t)(PAGE - 1)) < (size_t)sbrk(0)))
 		fail("nested too deeply");
 }
 
@@ -164,7 +165,7 @@ static void reserve_text(size_t more)
 {
 	size_t needed = text_length + more, capacity = needed + needed / 4 + TEXT_STEP;
 
-	if (needed < more || capacity < needed)
+	if (needed < more || needed > (size_t)MOST_TEXT)
 		out_of_memory();
 	text_bytes = resize(text_bytes, capacity);
 	text_capacity = capacity;

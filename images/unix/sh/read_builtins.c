@@ -127,7 +127,7 @@ static int conclude(const char *name, int letter, const char *value, int index, 
 	else
 		unset_variable("OPTARG");
 	set_variable(name, found, 0);
-	set_number("OPTIND", (long)index + 1);
+	set_number("OPTIND", index + 1);
 	getopts_offset = offset;
 	return 0;
 }

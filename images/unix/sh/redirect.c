@@ -113,7 +113,7 @@ static int open_document(const struct part *parts)
 	size_t length = expanded != NULL ? strlen(expanded) : 0;
 	const struct part *part;
 	struct job *job = new_job(1, NULL);
-	int ends[2], status = 0;
+	int ends[2], status = 0, fd;
 	pid_t pid;
 
 	for (part = parts; expanded == NULL && part != NULL; part = part->next)
@@ -121,17 +121,17 @@ static int open_document(const struct part *parts)
 	make_pipe(ends);
 	if (length <= PIPE_ROOM) {
 		write_document(ends[1], expanded, parts);
-	} else if (fork_into(job) == 0) {
+	} else if ((pid = fork_into(job)) == 0) {
 		close(ends[0]);
 		if ((pid = fork()) == 0) {
-			for (status = 0; status < FIRST_HIDDEN; status++)
-				if (status != ends[1])
-					close(status);
+			for (fd = 0; fd < FIRST_HIDDEN; fd++)
+				if (fd != ends[1])
+					close(fd);
 			write_document(ends[1], expanded, parts);
 		}
 		_exit(pid < 0);
 	} else {
-		status = await_job(job);
+		status = pid < 0 || await_job(job);
 	}
 	close(ends[1]);
 	if (status == 0)

@@ -1,6 +1,9 @@
 /*
  * A line may take several rows. Places on the screen are counted in cells from the start of the
  * prompt's last row. Typing at the end of the line sends nothing but the echo.
+ *
+ * A serial line may not know its terminal's width. From the first move of the cursor, rows are then
+ * broken at 80 cells by a newline, which looks right on any terminal that is at least so wide.
  */
 #include "screen.h"
 #include <stdlib.h>
@@ -10,6 +13,7 @@
 
 #define ESCAPE 033
 #define TAB_STOP 8
+#define USUAL_COLUMNS 80
 
 char *line;
 size_t line_length, cursor;
@@ -18,6 +22,7 @@ static const char *prompt, *prompt_row;
 static size_t capacity;
 static unsigned columns, place; /* of the terminal's cursor */
 static int is_at_margin;        /* the row is full, but the terminal stays on it until the next character */
+static int is_width_known, breaks_rows;
 static char output[128];
 static size_t output_length;
 
@@ -83,7 +88,7 @@ static unsigned lay_out(unsigned at, const char *bytes, const char *end, int is_
 			picture = control;
 			size = width = *bytes & 0200 ? 1 : 2;
 		} else if (width == 2 && (at + 1) % columns == 0) {
-			emit(is_shown ? " " : "");
+			emit(!is_shown ? "" : breaks_rows ? "\n" : " ");
 			at++;
 		}
 		at += width;
@@ -91,6 +96,8 @@ static unsigned lay_out(unsigned at, const char *bytes, const char *end, int is_
 			emit_bytes(picture, size);
 			place = at;
 			is_at_margin = width != 0 ? at % columns == 0 : is_at_margin;
+			emit(is_at_margin && breaks_rows ? "\n" : "");
+			is_at_margin &= !breaks_rows;
 		}
 	}
 	return at;
@@ -120,7 +127,7 @@ static void step(unsigned count, const char *direction)
 		emit("\b");
 	} else if (count != 0) {
 		emit("\033[");
-		emit(decimal((long)count));
+		emit(decimal(count));
 		emit(direction);
 	}
 }
@@ -138,10 +145,26 @@ static void go_to(unsigned target)
 	place = target;
 }
 
+static void draw_from(const char *start);
+
+/* Until now the cursor has been at the end of the line. */
+static void prepare_to_move(void)
+{
+	if (is_width_known || breaks_rows)
+		return;
+	breaks_rows = 1;
+	if (place >= columns) {
+		emit("\n");
+		draw_from(prompt_row);
+	}
+}
+
 void move_cursor(size_t to)
 {
-	if (to != cursor)
+	if (to != cursor) {
+		prepare_to_move();
 		go_to(lay_out(width_of(prompt_row), line, line + to, 0));
+	}
 	cursor = to;
 }
 
@@ -195,12 +218,15 @@ static void set_prompt(const char *new_prompt)
 
 void draw_line(void)
 {
-	columns = terminal_columns(STDERR_FILENO);
+	columns = terminal_columns(STDERR_FILENO, 0);
+	if (!(is_width_known = columns != 0))
+		columns = USUAL_COLUMNS;
 	draw_from(prompt);
 }
 
 void change_prompt(const char *new_prompt)
 {
+	prepare_to_move();
 	go_to(0);
 	erase_rest();
 	set_prompt(new_prompt);
@@ -210,7 +236,7 @@ void change_prompt(const char *new_prompt)
 void start_line(const char *first_prompt)
 {
 	*(line = resize(line, capacity = 80)) = '\0';
-	line_length = cursor = 0;
+	line_length = cursor = breaks_rows = 0;
 	set_prompt(first_prompt);
 }
 

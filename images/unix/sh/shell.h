@@ -11,6 +11,7 @@
 
 #include "tree.h"
 #include <command.h>
+#include <inttypes.h>
 #include <setjmp.h>
 #include <sys/types.h>
 
@@ -124,7 +125,7 @@ int is_name(const char *string);
 char *variable(const char *name); /* NULL if unset */
 const char *variable_or(const char *name, const char *otherwise);
 void set_variable(const char *name, const char *value, int flags); /* a NULL value is left alone */
-void set_number(const char *name, long value);
+void set_number(const char *name, intmax_t value);
 void unset_variable(const char *name);
 char *split_definition(char *definition); /* ends the name, and gives the value or NULL */
 void save_variable(const char *name, struct saved_variable **saved);
@@ -132,7 +133,7 @@ void restore_variables(void *saved);
 void set_parameters(char **values);
 void import_environment(void);
 char **exported_environment(void);
-char *decimal(long value); /* good until the next call */
+char *decimal(intmax_t value); /* good until the next call */
 
 /* settings.c */
 
@@ -207,7 +208,7 @@ char *expand_string(const struct part *), *expand_assignment(const struct part *
 char *expand_pattern(const struct part *);
 const char *expand_prompt(const char *name);
 char *home_directory(const char *user, size_t length);
-long evaluate_arithmetic(const char *expression);
+intmax_t evaluate_arithmetic(const char *expression);
 int add_matching_paths(const char *pattern, struct list *); /* false if there is none */
 char *remove_escapes(char *pattern);
 

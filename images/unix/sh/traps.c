@@ -87,7 +87,7 @@ void reset_signals(int is_background, int had_signals)
 		dispositions[SIGINT] = dispositions[SIGQUIT] = IGNORED;
 	}
 	for (number = 1; has_signals && number < NSIG; number++) {
-		if (is_due[number] && !had_signals)
+		if (is_due[number] && (!had_signals || (number == SIGINT && was_interrupted)))
 			kill(getpid(), number);
 		is_due[number] = 0;
 	}
@@ -181,7 +181,7 @@ static void list_traps(void)
 
 			fputs("trap -- ", stdout);
 			print_quoted(actions[number]);
-			printf(" %s\n", name != NULL ? name : decimal((long)number));
+			printf(" %s\n", name != NULL ? name : decimal(number));
 		}
 }
 

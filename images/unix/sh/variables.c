@@ -28,14 +28,14 @@ size_t name_length(const char *string)
 
 int is_name(const char *string) { return *string != '\0' && string[name_length(string)] == '\0'; }
 
-char *decimal(long value)
+char *decimal(intmax_t value)
 {
-	static char digits[3 * sizeof(long) + 2];
+	static char digits[3 * sizeof value + 2];
 	char *at = digits + sizeof digits - 1;
-	unsigned long rest = value < 0 ? -(unsigned long)value : (unsigned long)value;
+	uintmax_t rest = value < 0 ? -(uintmax_t)value : (uintmax_t)value;
 	int small;
 
-	/* Dividing longs is slow where an int has 16 bits. */
+	/* Dividing wide integers is slow. */
 	for (; rest > 32767; rest /= 10)
 		*--at = '0' + (int)(rest % 10);
 	small = (int)rest;
@@ -53,7 +53,7 @@ char *variable(const char *name)
 
 	if (entry != NULL)
 		return entry->value;
-	return strcmp(name, "LINENO") == 0 ? decimal((long)line_number) : NULL;
+	return strcmp(name, "LINENO") == 0 ? decimal(line_number) : NULL;
 }
 
 const char *variable_or(const char *name, const char *otherwise)
@@ -89,7 +89,7 @@ void set_variable(const char *name, const char *value, int flags)
 	entry->flags |= flags;
 }
 
-void set_number(const char *name, long value) { set_variable(name, decimal(value), 0); }
+void set_number(const char *name, intmax_t value) { set_variable(name, decimal(value), 0); }
 
 void unset_variable(const char *name)
 {

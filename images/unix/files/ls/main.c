@@ -120,7 +120,7 @@ static int screen_width(void)
 {
 	const char *variable = getenv("COLUMNS");
 
-	return variable != NULL && atoi(variable) > 0 ? atoi(variable) : terminal_columns(1);
+	return variable != NULL && atoi(variable) > 0 ? atoi(variable) : terminal_columns(1, 80);
 }
 
 static void take_option(int option)
