@@ -1,5 +1,6 @@
 //! `apsim` from end to end. Tests that need a genuine root are ignored where there is none.
 mod assembled;
+mod bundled;
 mod command_line;
 mod confinement;
 mod early_eras;
@@ -15,4 +16,5 @@ mod observing;
 mod processes;
 mod recognition;
 mod replay;
+mod shell;
 mod terminals;

@@ -93,7 +93,7 @@ while :; do echo y; done | { read a; echo $a; }; echo $?
 #### much through a pipe
 i=0; while [ $i -lt 500 ]; do echo some text $i; i=$((i + 1)); done | cat | while read a b c; do [ $c = 499 ] && echo $c; done
 #### background
-(exit 3) & p=$!; echo $?; wait $p; echo $?; echo a >f & wait; cat f; true && echo b & wait; wait 1; echo $?
+(exit 3) & p=$!; echo $?; wait $p; echo $?; wait $p; echo $?; echo a >f & wait; cat f; true && echo b & wait; wait 1; echo $?
 #### background pipeline
 echo a | (cat; exit 4) & wait $!; echo $?
 #### background input
@@ -101,7 +101,7 @@ echo data | { cat & wait; echo end; }
 #### many background jobs
 i=0; while [ $i -lt 40 ]; do (exit $i) & eval p$i=$!; i=$((i + 1)); done; wait $p7; echo $?; wait $p39; echo $?; wait
 #### background in a substitution
-x=$( (sleep 5 >/dev/null; :) >/dev/null 2>&1 & echo $!); kill $x; echo done
+x=$( (trap 'kill $!; exit' TERM; sleep 9 & wait) >/dev/null 2>&1 & echo $!); kill $x; echo $?
 #### killed child
 exec 2>/dev/null; sleep 9 & kill -9 $!; wait $!; echo $?; $SH -c 'kill -TERM $$'; echo $?
 #### exit
