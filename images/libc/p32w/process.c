@@ -1,3 +1,4 @@
+#include "../unix/children.h"
 #include "call.h"
 #include <signal.h>
 #include <sys/pinfo.h>
@@ -19,40 +20,24 @@ static int has_ended(pid_t wanted, pid_t self)
 	return result < 0 ? FAIL(ECHILD) : result;
 }
 
-/* The kernel can only wait for any child, so those that end out of turn are kept here. */
+static pid_t wait_for_any(int *status, pid_t wanted, int options)
+{
+	int ended = options & WNOHANG ? has_ended(wanted, getpid()) : 1;
+
+	return ended <= 0 ? ended : CALL(wait, status, 0, 0);
+}
+
 pid_t waitpid(pid_t wanted, int *status, int options)
 {
-	static struct {
-		pid_t pid;
-		int status;
-	} kept[NPROC + 1];
-	static int count;
-	static pid_t keeper;
+	static pid_t keeper; /* a child must not report its siblings */
 	pid_t self = getpid();
-	int i, ended;
 
 	if (wanted == 0 || wanted < -1)
 		return FAIL(ENOSYS);
 	if (keeper != self)
-		count = 0;
+		__nkept = 0;
 	keeper = self;
-	for (i = 0;; i += i < NPROC) {
-		if (i >= count) {
-			if (options & WNOHANG && (ended = has_ended(wanted, self)) <= 0)
-				return ended;
-			if ((kept[i].pid = CALL(wait, &kept[i].status, 0, 0)) < 0)
-				return -1;
-			count += i < NPROC;
-		}
-		if (wanted == -1 || kept[i].pid == wanted)
-			break;
-	}
-	wanted = kept[i].pid;
-	if (status != NULL)
-		*status = kept[i].status;
-	if (i < count)
-		kept[i] = kept[--count];
-	return wanted;
+	return __reap(wanted, status, options, wait_for_any);
 }
 
 pid_t wait(int *status) { return waitpid(-1, status, 0); }

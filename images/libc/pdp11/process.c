@@ -1,3 +1,4 @@
+#include "../unix/children.h"
 #include "era.h"
 #include <signal.h>
 #include <sys/wait.h>
@@ -24,7 +25,7 @@ static int our_status(int status)
 	return (status & ~0177) | cause;
 }
 
-static pid_t wait_for_any(int *status)
+static pid_t wait_for_any(int *status, pid_t wanted, int options)
 {
 	long pair = _wait();
 
@@ -34,37 +35,13 @@ static pid_t wait_for_any(int *status)
 	return R0(pair);
 }
 
-/* Children that ended while another was awaited. No early system lets a user have more. */
-#define MOST_KEPT 25
-
 pid_t waitpid(pid_t wanted, int *status, int options)
 {
-	static struct {
-		pid_t pid;
-		int status;
-	} kept[MOST_KEPT + 1];
-	static int count;
-	int i;
-
 	if (__era == BSD211)
 		return _wait4(wanted, status, options, NULL);
 	if (options != 0 || wanted == 0 || wanted < -1)
 		return __fail(ENOSYS);
-	for (i = 0;; i += i < MOST_KEPT) {
-		if (i >= count) {
-			if ((kept[i].pid = wait_for_any(&kept[i].status)) < 0)
-				return -1;
-			count += i < MOST_KEPT;
-		}
-		if (wanted == -1 || kept[i].pid == wanted)
-			break;
-	}
-	wanted = kept[i].pid;
-	if (status != NULL)
-		*status = kept[i].status;
-	if (i < count)
-		kept[i] = kept[--count];
-	return wanted;
+	return __reap(wanted, status, 0, wait_for_any);
 }
 
 pid_t wait(int *status) { return waitpid(-1, status, 0); }

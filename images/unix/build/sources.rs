@@ -40,9 +40,6 @@ pub fn inputs(objects: &[Object]) -> Vec<Input<'_>> {
 /// Every file under `path`, in order of name. Cargo is told to watch them.
 pub fn files_under(path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
     println!("cargo::rerun-if-changed={}", path.as_ref().display());
-    if !path.as_ref().exists() {
-        return Ok(Vec::new());
-    }
     let mut files = Vec::new();
     for entry in WalkDir::new(path).sort_by_file_name() {
         let entry = entry?;

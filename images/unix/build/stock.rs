@@ -176,20 +176,12 @@ impl Stock {
         let content = match row.kind.as_str() {
             "b" | "c" => return row.devices(),
             "d" => "Directory".into(),
-            "l" if !programs
-                .iter()
-                .any(|program| row.detail.ends_with(&format!("/{}", program.name))) =>
-            {
-                return Ok(Vec::new());
-            }
             "l" => format!("Link({:?})", row.detail),
             "f" if row.detail.is_empty() => "File(&[])".into(),
             "f" => included(&Path::new(&row.detail).canonicalize()?),
             "x" => {
-                let Some(program) = programs.iter().find(|program| row.places(&program.name))
-                else {
-                    return Ok(Vec::new());
-                };
+                let program = programs.iter().find(|program| row.places(&program.name));
+                let program = program.context("there is no such command")?;
                 let file = out.join(format!("{}-{}", self.system, program.name));
                 fs::write(&file, &program.bytes)?;
                 included(&file)

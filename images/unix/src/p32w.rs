@@ -7,7 +7,7 @@ use std::{fs::File, ops::RangeInclusive, path::Path};
 
 pub const USUAL_MEBIBYTES: u32 = 64;
 /// The guest's fsck can reach no further, as an offset has 31 bits.
-const MEBIBYTES: RangeInclusive<u32> = 4..=2048;
+const MEBIBYTES: RangeInclusive<u32> = 8..=2048;
 
 /// Each directory precedes what is in it.
 pub static FILES: &[Entry] = include!(concat!(env!("OUT_DIR"), "/p32w.rs"));

@@ -74,7 +74,8 @@ fn start_writing() -> (Card, Rig) {
         program("/etc/writer", &writer),
         program("/etc/rc.local", b"test -d /work || /etc/writer &\n"),
     ]);
-    let mut rig = Rig::new(&card);
+    // The smallest machine's cache often fills in the middle of a call.
+    let mut rig = Rig::with_memory(&card, [2, 0, 0, 0]);
     rig.run_until("started");
     (card, rig)
 }
@@ -96,15 +97,28 @@ fn run_to_a_stop(rig: &mut Rig, random: &mut fastrand::Rng) {
     }
 }
 
+fn fail_during_repair(card: &Card, random: &mut fastrand::Rng) {
+    let mut rig = Rig::new(card);
+    rig.run_until("RAM\r\n");
+    rig.run_until("\n");
+    let end = rig.machine.ticks() + random.u64(1..400_000);
+    rig.run_while(|rig| rig.machine.ticks() < end && !rig.console().contains("restarting"));
+}
+
 #[test]
 fn a_card_boots_wherever_the_power_failed_and_synced_files_are_whole() {
     let (card, mut rig) = start_writing();
-    let (mut random, mut damaged, mut promises) = (fastrand::Rng::with_seed(9), 0, 0);
-    let stops = std::env::var("STOPS").map_or(STOPS, |count| count.parse().unwrap());
-    for stop in 0..stops {
+    let seed = std::env::var("POWER_SEED").map_or(0, |seed| seed.parse().unwrap());
+    let (mut random, mut damaged, mut promises) = (fastrand::Rng::with_seed(seed), 0, 0);
+    for stop in 0..STOPS {
         run_to_a_stop(&mut rig, &mut random);
         let (left, promised) = (card.snapshot(), promised(rig.console()));
-        damaged += usize::from(!left.examine().1.is_empty());
+        if !left.examine().1.is_empty() {
+            damaged += 1;
+            if stop % 4 == 0 {
+                fail_during_repair(&left, &mut random);
+            }
+        }
         promises += promised.len();
         let mut again = Rig::new(&left);
         again.run_until("login: ");
@@ -113,8 +127,8 @@ fn a_card_boots_wherever_the_power_failed_and_synced_files_are_whole() {
         drop(again);
         check_files(&left.assert_clean(), promised);
     }
-    println!("{damaged} of {stops} cards needed repair; {promises} synced files were checked");
-    assert!(!rig.console().contains("writer:") && damaged > stops / 4 && promises > 5 * stops);
+    println!("{damaged} of {STOPS} cards needed repair; {promises} synced files were checked");
+    assert!(!rig.console().contains("writer:") && damaged > STOPS / 4 && promises > 5 * STOPS);
 }
 
 #[rstest]

@@ -10,7 +10,7 @@ use oldiron_p32w_board::{Disk, Machine, Pause, Socket, Start, monitor};
 use std::{fs, io::Write, path::Path, time::Duration};
 use tempfile::NamedTempFile;
 
-const MEBIBYTES: u32 = 6;
+const MEBIBYTES: u32 = 8;
 const DATE: u32 = 1_791_936_000;
 const INPUT_PORT: u8 = 0x5A;
 /// Microseconds of the machine's time, in which any test must be over.
