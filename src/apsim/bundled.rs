@@ -38,7 +38,7 @@ impl Bundled {
     pub fn suffices(options: &Options) -> bool {
         let program = options.program();
         let paths = COMMAND_DIRECTORIES.map(|directory| Path::new(directory).join(program));
-        let is_stock = |path: &PathBuf| FILES.iter().any(|entry| Path::new(entry.path) == path);
+        let is_stock = |path: &PathBuf| FILES.iter().any(|entry| entry.path == path.as_os_str());
         let is_added = |path: &PathBuf| {
             let inner = path.strip_prefix("/").unwrap_or(path);
             kept_path().is_some_and(|root| root.join(inner).exists())

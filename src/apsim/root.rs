@@ -137,7 +137,8 @@ impl Root {
 
     fn installed(named: Option<&'static Universe>, options: &Options) -> anyhow::Result<Self> {
         let program = options.program();
-        let recognition = examine(program);
+        let is_aout = has_magic_number(program);
+        let recognition = is_aout.then(|| examine(program)).flatten();
         let universe = match (named, &recognition) {
             (Some(named), _) => named,
             (None, Some(found)) => {
@@ -150,7 +151,7 @@ impl Root {
             }
             (None, None) => match usual_universe()? {
                 Some(installed) => installed,
-                None if !has_magic_number(program) && Bundled::suffices(options) => {
+                None if !is_aout && Bundled::suffices(options) => {
                     return Self::bundled_for(options);
                 }
                 None => default_universe(),
@@ -158,10 +159,7 @@ impl Root {
         };
         let directory = match root_of(universe) {
             Some(path) => Directory::Chosen(path),
-            None if recognition.is_some()
-                || has_magic_number(program)
-                || is_headerless(program, universe) =>
-            {
+            None if is_aout || is_headerless(program, universe) => {
                 Directory::Empty(TempDir::new()?)
             }
             None => {
@@ -200,7 +198,8 @@ fn default_universe() -> &'static Universe {
 
 /// One installed root leaves no doubt. Of several, the default must be one.
 fn usual_universe() -> anyhow::Result<Option<&'static Universe>> {
-    let installed = UNIVERSES.iter().filter(|each| root_of(each).is_some());
+    let has_roots = installed_root("").is_some_and(|directory| directory.is_dir());
+    let installed = (UNIVERSES.iter()).filter(|each| has_roots && root_of(each).is_some());
     match installed.collect::<Vec<_>>()[..] {
         [] => Ok(None),
         [only] => Ok(Some(only)),

@@ -125,6 +125,8 @@ fn a_script_runs_however_it_was_saved(
 #[rstest]
 #[case::utf16(b"\xff\xfee\0c\0h\0o\0\n\0".into(), "UTF-16")]
 #[case::returns_alone(b"echo a\recho b\r".into(), "CR alone")]
+#[case::no_break_space("if true;\u{a0}then :; fi".into(), "line 1 has a no-break space")]
+#[case::blank_after_delimiter("{ cat <<E\nE \n}".into(), "s: 2: blanks keep E from ending")]
 #[case::groups("{ ".repeat(20_000).into(), "nested too deeply")]
 #[case::subshells("(\n".repeat(20_000).into(), "nested too deeply")]
 #[case::substitutions("$(\n".repeat(20_000).into(), "nested too deeply")]
@@ -139,8 +141,15 @@ fn a_script_runs_however_it_was_saved(
 #[case::long_line("x".repeat(100_000).into(), "out of memory")]
 fn what_cannot_be_run_is_refused(#[case] script: Vec<u8>, #[case] cause: &str) {
     let run = Guest::unconfigured().with("s", script).run(&["sh", "s"]);
-    assert_eq!((run.status, run.stderr.lines().count()), (2, 1), "{run:?}");
+    assert_eq!(run.status, 2, "{run:?}");
     assert!(run.stderr.contains(cause), "{run:?}");
+}
+
+#[test]
+fn a_script_that_nests_too_deeply_still_cleans_up() {
+    let script = "trap 'echo cleaned' EXIT; f() { f; :; }; f";
+    let run = Guest::unconfigured().run(&["sh", "-c", script]);
+    assert_eq!((run.status, &*run.stdout), (2, "cleaned\n"));
 }
 
 /// A few bytes lost in each round would use up the PDP-11's 64 KB.

@@ -10,6 +10,8 @@ unsigned line_number;
 
 /* What was deferred before this belongs to the shell that forked this one. */
 static struct mark outermost;
+static jmp_buf way_out;
+static int has_way_out;
 
 void start_catching(struct catcher *inner)
 {
@@ -72,7 +74,19 @@ void abandon_everything(int status)
 void become_outermost(void)
 {
 	catcher = NULL;
+	has_way_out = 0;
 	set_mark(&outermost);
+}
+
+/* The trap for EXIT runs from here, however deep the stack was when the shell gave up. */
+void run_and_exit(void (*run)(const struct node *, int), const struct node *node, int flags)
+{
+	if (setjmp(way_out) == 0) {
+		has_way_out = 1;
+		run(node, flags | LAST);
+	}
+	has_way_out = 0;
+	exit_shell(last_status);
 }
 
 void exit_shell(int status)
@@ -82,6 +96,8 @@ void exit_shell(int status)
 		catcher = NULL;
 		release(&outermost);
 		last_status = status;
+		if (has_way_out)
+			longjmp(way_out, 1);
 		run_exit_trap();
 	}
 	_exit(status);

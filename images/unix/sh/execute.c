@@ -43,7 +43,8 @@ int report_missing(const char *name, const char *path)
 {
 	int exists = search_path(name, path, F_OK) != NULL;
 
-	warn("%s: %s", name, exists ? strerror(EACCES) : "not found");
+	warn("%s: %s%s", name, exists ? strerror(EACCES) : "not found",
+	     strstr(name, NO_BREAK_SPACE) != NULL ? "; its name has a no-break space" : "");
 	return exists ? NOT_RUNNABLE : NOT_FOUND;
 }
 

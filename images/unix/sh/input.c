@@ -25,7 +25,7 @@ struct source {
 static struct source *source;
 static const char *prompt, *later_prompt;
 
-unsigned input_line;
+unsigned input_line, odd_space_line;
 int follows_blank_alias;
 
 static void push_source(const char *string, int fd)
@@ -220,6 +220,8 @@ static int read_next_line(void)
 		if (*from != '\0' && !(*from == '\r' && from[1] == '\n' && source->has_returns))
 			*to++ = *from;
 	*to = '\0';
+	if (strstr(source->at, NO_BREAK_SPACE) != NULL)
+		odd_space_line = input_line;
 	if (settings[VERBOSE])
 		write_all(STDERR_FILENO, source->at, strlen(source->at));
 	return 1;

@@ -52,7 +52,13 @@ static int take_turn(void)
 	return 1;
 }
 
-static void converse(void)
+static void run_script(const struct node *none, int flags)
+{
+	script_name = shell_name;
+	run_input(flags);
+}
+
+static void converse(const struct node *none, int flags)
 {
 	static struct catcher top;
 	static int ends;
@@ -135,12 +141,6 @@ int main(int argc, char **argv)
 	} else if (!read_from_file(source)) {
 		fail("cannot open %s: %s", source, strerror(errno));
 	}
-	if (settings[INTERACTIVE] && source == NULL) {
-		converse();
-	} else {
-		script_name = shell_name;
-		run_input(LAST);
-	}
-	exit_shell(last_status);
+	run_and_exit(settings[INTERACTIVE] && source == NULL ? converse : run_script, NULL, 0);
 	return 0;
 }

@@ -306,6 +306,7 @@ int parse_command(struct node **command)
 	int is_separated = 1;
 
 	growing_tree = new_tree();
+	odd_space_line = 0;
 	start_tokens();
 	*command = NULL;
 	if (peek_command() == T_END)

@@ -34,8 +34,7 @@ static void run_pipeline(const struct node *first, const struct node *background
 				move_descriptor(input, STDIN_FILENO);
 			if (ends[1] >= 0)
 				move_descriptor(ends[1], STDOUT_FILENO);
-			run_node(node, flags | LAST);
-			exit_shell(last_status);
+			run_and_exit(run_node, node, flags);
 		}
 		close(input);
 		close(ends[1]);
@@ -55,8 +54,7 @@ static void run_in_child(const struct node *node, const struct node *background,
 	if ((background == NULL && flags & LAST) || fork_into(job) == 0) {
 		if (!redirect(node->redirections, 0))
 			exit_shell(FAILURE);
-		run_list(node->body, flags | LAST);
-		exit_shell(last_status);
+		run_and_exit(run_list, node->body, flags);
 	}
 	last_status = await_job(job);
 }
@@ -85,8 +83,9 @@ void add_output_of(const struct node *commands)
 		close(ends[0]);
 		move_descriptor(ends[1], STDOUT_FILENO);
 		cut_text(0);
-		run_list(commands, LAST);
-		exit_shell(commands != NULL ? last_status : 0);
+		if (commands == NULL)
+			last_status = 0;
+		run_and_exit(run_list, commands, 0);
 	}
 	close(ends[1]);
 	set_mark(&mark);

@@ -17,6 +17,7 @@
 
 #define DEFAULT_PATH "/bin:/usr/bin"
 #define BYTE_ORDER_MARK "\357\273\277"
+#define NO_BREAK_SPACE "\302\240" /* as text pasted from a page may have */
 #define FAILURE 2 /* the status after an error of the shell's own */
 #define NOT_RUNNABLE 126
 #define NOT_FOUND 127
@@ -82,6 +83,7 @@ void warn(const char *format, ...), fail(const char *format, ...);
 void abandon(int status); /* as `fail`, when the cause has been told */
 void abandon_everything(int status);
 void become_outermost(void);
+void run_and_exit(void (*run)(const struct node *, int), const struct node *, int flags);
 void exit_shell(int status);
 
 /* tables.c */
@@ -149,6 +151,7 @@ char *setting_letters(void);
 /* input.c */
 
 extern unsigned input_line;
+extern unsigned odd_space_line; /* of this command, if a line has a no-break space */
 extern int follows_blank_alias;
 void read_from_string(const char *string), read_from_descriptor(int fd); /* until release */
 int read_from_file(const char *path); /* false, with errno, if it cannot be opened */

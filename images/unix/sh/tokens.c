@@ -36,7 +36,8 @@ void syntax_error(const char *what)
 {
 	line_number = input_line;
 	builtin_name = NULL;
-	fail("syntax error: %s", what);
+	fail(odd_space_line != 0 ? "syntax error: %s; line %u has a no-break space" : "syntax error: %s",
+	     what, odd_space_line);
 }
 
 static void add_spelling(int which)

@@ -273,12 +273,15 @@ struct part *scan_prompt(void) { return scan_apart(IN_PROMPT, QUOTED); }
 struct part *scan_document(const char *delimiter, int is_quoted, int is_indented)
 {
 	struct builder builder;
+	size_t length = strlen(delimiter);
+	unsigned near_miss = 0;
 	int c;
 
 	begin(&builder);
 	builder.flags = QUOTED;
 	while (peek_raw() != EOF) {
 		size_t line = text_length;
+		const char *bare;
 
 		while (is_indented && peek_raw() == '\t')
 			next_raw();
@@ -286,8 +289,11 @@ struct part *scan_document(const char *delimiter, int is_quoted, int is_indented
 			add_char(c);
 		if (strcmp(text_from(line), delimiter) == 0) {
 			cut_text(line);
-			break;
+			return flush(&builder);
 		}
+		bare = text_from(line) + strspn(text_from(line), " \t");
+		if (strncmp(bare, delimiter, length) == 0 && bare[length + strspn(bare + length, " \t\r")] == '\0')
+			near_miss = input_line - (c == '\n');
 		if (c == '\n')
 			add_char(c);
 		if (!is_quoted && strpbrk(text_from(line), "$`\\") != NULL) {
@@ -297,6 +303,10 @@ struct part *scan_document(const char *delimiter, int is_quoted, int is_indented
 		}
 		if (text_length - builder.start > DOCUMENT_PIECE)
 			flush(&builder);
+	}
+	if (near_miss != 0) {
+		line_number = near_miss;
+		warn("blanks keep %s from ending the here-document", delimiter);
 	}
 	return flush(&builder);
 }
