@@ -69,7 +69,7 @@ static void recover(void)
 
 	end_global();
 	has_failed = 1;
-	puts("?");
+	puts(strcmp(edit_error, "Interrupt") == 0 ? "\n?" : "?");
 	if (explains_errors)
 		puts(edit_error);
 	if (fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode) && lseek(STDIN_FILENO, 0L, SEEK_CUR) >= 0)

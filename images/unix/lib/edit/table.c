@@ -44,11 +44,12 @@ void table_replace(int line, text_id id)
 
 static void split_near(int kept)
 {
-	struct block *block = malloc(sizeof *block + WORKING_ROOM);
+	void *room = malloc(WORKING_ROOM);
+	struct block *block = room == NULL ? NULL : malloc(sizeof *block);
 
+	free(room);
 	if (block == NULL)
 		edit_fail("Too many lines for memory");
-	block = realloc(block, sizeof *block);
 	block->count = near->count - kept;
 	memcpy(block->ids, near->ids + kept, block->count * sizeof(text_id));
 	near->count = kept;
@@ -63,7 +64,9 @@ void table_insert(int line, text_id id)
 	text_id *place = locate(line);
 
 	if (near->count == (int)BLOCK_LINES) {
-		split_near(line > last_line ? near->count - 1 : near->count / 2);
+		int kept = place - near->ids; /* so that a row of insertions fills its blocks */
+
+		split_near(kept == 0 ? 1 : kept == near->count ? kept - 1 : kept);
 		place = locate(line);
 	}
 	memmove(place + 1, place, (near->ids + near->count++ - place) * sizeof *place);
