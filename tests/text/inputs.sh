@@ -21,3 +21,4 @@ awk 'NR % 97 == 0 { next } NR % 131 == 0 { print "added", NR } NR <= 1500 { prin
 mkdir -p d1/sub d1/only d2/sub
 cp old d1/changed; cp new d2/changed; cp text d1/same; cp text d2/same
 cp left d1/sub/deep; cp right d2/sub/deep; cp fruit d2/extra; cp nul d1/data; cp old d2/data
+awk 'NR <= 30 { s = ""; for (n = $1 * 37 + NR; n > $1 % 7; n = int(n / 3)) s = s substr("aabbc ", n % 6 + 1, 1); print s }' many >letters
