@@ -116,7 +116,8 @@ owned power(owned base, owned exponent)
 		complain("the exponent's fraction is ignored");
 	count = to_long(exponent);
 	left = count < 0 ? -count : count;
-	if (left == LONG_MAX || (digits > 0 ? left > 2L * MOST_DIGITS / digits : is_growing && left / 6 > (long)MOST_DIGITS))
+	if (left == LONG_MAX || (digits > 0 && left > 2L * MOST_DIGITS / digits) ||
+	    (is_growing && left / 7 > (long)MOST_DIGITS))
 		fail("exponent too large");
 	for (; left > 0; left >>= 1) {
 		if (left & 1)

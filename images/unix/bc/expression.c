@@ -15,7 +15,9 @@ static const struct operator {
 	{"||", EITHER}, {"&&", BOTH},
 	{"<", RELATION, IF_LESS}, {"<=", RELATION, IF_LESS | IF_EQUAL}, {"==", RELATION, IF_EQUAL},
 	{">", RELATION, IF_GREATER}, {">=", RELATION, IF_GREATER | IF_EQUAL}, {"!=", RELATION, IF_LESS | IF_GREATER},
-	{"+", SUM, '+'}, {"-", SUM, '-'}, {"*", PRODUCT, '*'}, {"/", PRODUCT, '/'}, {"%", PRODUCT, '%'}, {"^", EXPONENT, '^'},
+	{"+", SUM, '+'}, {"-", SUM, '-'},
+	{"*", PRODUCT, '*'}, {"/", PRODUCT, '/'}, {"%", PRODUCT, '%'},
+	{"^", EXPONENT, '^'},
 };
 
 struct code *code;

@@ -86,6 +86,13 @@ static const struct setting *setting_of(const struct symbol *symbol)
 	return NULL;
 }
 
+static owned load(const struct symbol *symbol)
+{
+	const struct setting *setting = setting_of(symbol);
+
+	return setting != NULL ? from_long((long)*setting->value) : value_of(symbol->value);
+}
+
 static void store(struct symbol *symbol, struct number *value)
 {
 	const struct setting *setting = setting_of(symbol);
@@ -159,7 +166,8 @@ static struct frame *enter(const struct symbol *symbol, int count)
 		if ((int)i >= count)
 			push(NULL);
 		else if (stack[base + i].is_array != function->locals[i].is_array)
-			fail("%s takes %s as argument %d", symbol->name, stack[base + i].is_array ? "a number" : "an array", (int)i + 1);
+			fail("%s takes %s as argument %d", symbol->name, stack[base + i].is_array ? "a number" : "an array",
+			    (int)i + 1);
 	frames = make_room(frames, depth, &frame_capacity, sizeof *frames);
 	for (i = 0; i < function->local_count; i++)
 		exchange(&function->locals[i], &stack[base + i]);
@@ -199,7 +207,8 @@ static owned read_number(void)
 	digits = line.text + strspn(line.text, " \t-");
 	if (*digits == '\0' || digits[strspn(digits, ".0123456789ABCDEF")] != '\0')
 		fail("read: not a number");
-	return strchr(line.text, '-') != NULL ? negate(parse_constant(digits, input_base)) : parse_constant(digits, input_base);
+	return strchr(line.text, '-') != NULL ? negate(parse_constant(digits, input_base))
+	    : parse_constant(digits, input_base);
 }
 
 static owned apply_binary(const struct instruction *i)
@@ -232,7 +241,7 @@ static void perform(const struct instruction *i)
 
 	switch (i->operation) {
 	case CONSTANT: push(parse_constant(i->text, depth > 0 ? frames[depth - 1].constant_base : input_base)); break;
-	case LOAD: push(setting_of(i->symbol) != NULL ? from_long((long)*setting_of(i->symbol)->value) : value_of(i->symbol->value)); break;
+	case LOAD: push(load(i->symbol)); break;
 	case STORE: store(i->symbol, stack[height - 1].number); break;
 	case LOAD_ELEMENT:
 		index = pop_index();

@@ -128,7 +128,10 @@ int accept(const char *mark)
 	return 1;
 }
 
-void syntax_error(void) { fail("syntax error at %s", token == END || sees("\n") ? "the end of the line" : token_text.text); }
+void syntax_error(void)
+{
+	fail("syntax error at %s", token == END || sees("\n") ? "the end of the line" : token_text.text);
+}
 
 void expect(const char *mark)
 {

@@ -79,7 +79,8 @@ static int run_shell(struct target *target, const char *command)
 static int run_command(struct target *target, const char *written)
 {
 	char *text = expand(written), *command = text + strspn(text, "@-+ \t");
-	int is_forced = memchr(text, '+', command - text) != NULL || strstr(written, "$(MAKE)") != NULL || strstr(written, "${MAKE}") != NULL;
+	int is_forced = memchr(text, '+', command - text) != NULL || strstr(written, "$(MAKE)") != NULL ||
+	    strstr(written, "${MAKE}") != NULL;
 	int is_silent = memchr(text, '@', command - text) != NULL || flags.is_silent || target->marks & SILENT;
 	int is_ignored = memchr(text, '-', command - text) != NULL || flags.ignores_errors || target->marks & IGNORING;
 	int status = 0;
@@ -105,7 +106,8 @@ static int touch(const char *name)
 	commands_run++;
 	if (!flags.is_silent)
 		printf("touch %s\n", name);
-	return flags.pretends || utime(name, NULL) == 0 || close(open(name, O_WRONLY | O_CREAT | O_EXCL, 0666)) == 0 || complain_about(name);
+	return flags.pretends || utime(name, NULL) == 0 || close(open(name, O_WRONLY | O_CREAT | O_EXCL, 0666)) == 0 ||
+	    complain_about(name);
 }
 
 static int is_newer(const struct target *source, const struct target *target)
@@ -151,7 +153,8 @@ static int build(struct target *, const struct target *parent);
 /* Returns false on failure, and sets `has_run` if there were commands to run. */
 static int apply_rule(struct target *target, const struct rule *rule, int exists, int *has_run)
 {
-	int is_stale = !exists || flags.always || (target->has_double_colon && rule->prerequisites.count == 0), is_ready = 1;
+	int is_stale = !exists || flags.always || (target->has_double_colon && rule->prerequisites.count == 0);
+	int is_ready = 1;
 	size_t i;
 
 	for (i = 0; i < rule->prerequisites.count; i++) {
@@ -187,7 +190,8 @@ static int update(struct target *target, const struct target *parent)
 	if (!has_commands(target) && !target->has_double_colon && !(target->marks & PHONY))
 		infer_rule(target);
 	if (target->rules.count == 0 && !exists && !(target->marks & PHONY)) {
-		complain(parent == NULL ? "no rule to make %s" : "no rule to make %s, which %s needs", target->name, parent == NULL ? "" : parent->name);
+		complain(parent == NULL ? "no rule to make %s" : "no rule to make %s, which %s needs", target->name,
+		    parent == NULL ? "" : parent->name);
 		return 0;
 	}
 	for (i = 0; is_done && i < target->rules.count; i++)
@@ -219,6 +223,7 @@ void build_goal(struct target *goal)
 	if (!build(goal, NULL))
 		complain("%s was not made, because of errors", goal->name);
 	else if (commands_run == before && !flags.is_silent && !flags.questions)
-		printf(has_commands(goal) && !(goal->marks & PHONY) ? "%s: '%s' is up to date.\n" : "%s: Nothing to be done for '%s'.\n",
+		printf(has_commands(goal) && !(goal->marks & PHONY) ? "%s: '%s' is up to date.\n"
+		    : "%s: Nothing to be done for '%s'.\n",
 		       command_name, goal->name);
 }

@@ -80,7 +80,11 @@ static void subst(char **arguments, struct string *result)
 	string_add(result, p);
 }
 
-static void patsubst(char **arguments, struct string *result) { add_replaced_words(result, arguments[0], arguments[1], arguments[2]); }
+static void patsubst(char **arguments, struct string *result)
+{
+	add_replaced_words(result, arguments[0], arguments[1], arguments[2]);
+}
+
 static void shell(char **arguments, struct string *result) { add_shell_output(result, arguments[0]); }
 static void error(char **arguments, struct string *result) { stop("%s", arguments[0]); }
 static void info(char **arguments, struct string *result) { puts(arguments[0]); }
@@ -133,8 +137,15 @@ static int matches_any(const char *list, const char *word)
 	return 1;
 }
 
-static void filter(const char *first, char *word, struct string *result) { add_word(result, matches_any(first, word) ? word : ""); }
-static void filter_out(const char *first, char *word, struct string *result) { add_word(result, matches_any(first, word) ? "" : word); }
+static void filter(const char *first, char *word, struct string *result)
+{
+	add_word(result, matches_any(first, word) ? word : "");
+}
+
+static void filter_out(const char *first, char *word, struct string *result)
+{
+	add_word(result, matches_any(first, word) ? "" : word);
+}
 
 static const struct function {
 	const char *name;

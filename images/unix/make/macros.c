@@ -57,8 +57,9 @@ char *find_unnested(const char *p, const char *stops)
 /* $@ and so on, and their directory and file parts, as in $(@D). NULL for any other name. */
 static char *automatic_value(const char *name)
 {
-	const char *value = *name == '@' ? automatic->target : *name == '<' ? automatic->first : *name == '*' ? automatic->stem
-	                  : *name == '?' ? automatic->newer : *name == '^' ? automatic->all : *name == '+' ? automatic->repeated : NULL;
+	const char *value = *name == '@' ? automatic->target : *name == '<' ? automatic->first
+	                  : *name == '*' ? automatic->stem : *name == '?' ? automatic->newer
+	                  : *name == '^' ? automatic->all : *name == '+' ? automatic->repeated : NULL;
 	struct string parts = {0};
 	char *words, *rest, *word;
 

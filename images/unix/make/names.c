@@ -88,7 +88,8 @@ char *match_stem(const char *pattern, const char *word)
 	if (pattern[before] == '\0')
 		return strcmp(pattern, word) == 0 ? copy_string("") : NULL;
 	after = strlen(pattern + before + 1);
-	if (length < before + after || strncmp(pattern, word, before) != 0 || strcmp(pattern + before + 1, word + length - after) != 0)
+	if (length < before + after || strncmp(pattern, word, before) != 0 ||
+	    strcmp(pattern + before + 1, word + length - after) != 0)
 		return NULL;
 	return copy_bytes(word + before, length - before - after);
 }

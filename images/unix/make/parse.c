@@ -38,7 +38,8 @@ static int read_whole_line(struct string *line)
 	static struct string part;
 	size_t backslashes;
 
-	for (string_cut(line, 0); read_script_line(source->file, &part, &source->line_number); string_add_char(line, '\n')) {
+	for (string_cut(line, 0); read_script_line(source->file, &part, &source->line_number);
+	    string_add_char(line, '\n')) {
 		string_add(line, part.text + (line->length > 0 && *part.text == '\t'));
 		for (backslashes = 0; backslashes < part.length && part.text[part.length - 1 - backslashes] == '\\';)
 			backslashes++;

@@ -139,7 +139,10 @@ static struct rule *existing_rule(const char *text)
 	return name == NULL || name->target == NULL || name->target->rules.count == 0 ? NULL : rule_for(name->target, 0);
 }
 
-static char *concatenate(const char *a, const char *b) { return strcat(strcpy(allocate(strlen(a) + strlen(b) + 1), a), b); }
+static char *concatenate(const char *a, const char *b)
+{
+	return strcat(strcpy(allocate(strlen(a) + strlen(b) + 1), a), b);
+}
 
 static void convert_suffix_rule(const char *from, const char *to)
 {
@@ -184,7 +187,8 @@ void finish_rules(void)
 static struct pattern_rule *find_pattern_rule(const char *name, int chain, struct string *sources, char **stem);
 
 /* Lists a rule's sources. True if each is there, has a rule, or can be made by a chain that long. */
-static int has_sources(struct pattern_rule *pattern, const char *directory, const char *stem, int chain, struct string *sources)
+static int has_sources(struct pattern_rule *pattern, const char *directory, const char *stem, int chain,
+    struct string *sources)
 {
 	char *words = copy_string(pattern->prerequisites), *rest = words, *word;
 	struct string name = {0};
@@ -217,7 +221,8 @@ static struct pattern_rule *find_pattern_rule(const char *name, int chain, struc
 		size_t skipped = slash == NULL || strchr(pattern->target, '/') != NULL ? 0 : slash + 1 - name;
 		char *part;
 
-		if (pattern->rule.commands == NULL || pattern->is_in_use || (sources == NULL && strcmp(pattern->target, "%") == 0) ||
+		if (pattern->rule.commands == NULL || pattern->is_in_use ||
+		    (sources == NULL && strcmp(pattern->target, "%") == 0) ||
 		    (part = match_stem(pattern->target, name + skipped)) == NULL)
 			continue;
 		string_cut(&whole_stem, 0);
@@ -240,13 +245,16 @@ void infer_rule(struct target *target)
 	struct pattern_rule *pattern = find_pattern_rule(target->name, 0, &sources, &target->stem);
 	struct rule *rule;
 
-	if (pattern != NULL || (pattern = find_pattern_rule(target->name, LONGEST_CHAIN, &sources, &target->stem)) != NULL) {
+	if (pattern == NULL)
+		pattern = find_pattern_rule(target->name, LONGEST_CHAIN, &sources, &target->stem);
+	if (pattern != NULL) {
 		rule = rule_for(target, 0);
 		rule->commands = pattern->rule.commands;
 		rule->earlier_count = rule->prerequisites.count;
 		add_targets(&rule->prerequisites, sources.text, NULL);
 		move_to_front(&rule->prerequisites, rule->earlier_count);
-	} else if (target->rules.count == 0 && (rule = existing_rule(".DEFAULT")) != NULL && access(target->name, F_OK) < 0) {
+	} else if (target->rules.count == 0 && (rule = existing_rule(".DEFAULT")) != NULL &&
+	    access(target->name, F_OK) < 0) {
 		rule_for(target, 0)->commands = rule->commands;
 	}
 	string_free(&sources);

@@ -28,7 +28,8 @@ static void report_end(int shorter, long bytes)
 {
 	fflush(stdout);
 	if (!is_silent && !ferror(files[shorter]))
-		fprintf(stderr, bytes == 0 ? "cmp: EOF on %s which is empty\n" : "cmp: EOF on %s after byte %ld\n", operands[shorter], bytes);
+		fprintf(stderr, bytes == 0 ? "cmp: EOF on %s which is empty\n" : "cmp: EOF on %s after byte %ld\n",
+		    operands[shorter], bytes);
 }
 
 static int differ(long most)
@@ -81,7 +82,8 @@ int main(int argc, char **argv)
 		if (is_silent && strcmp(operands[i], "-") != 0 && access(operands[i], R_OK) < 0)
 			return failure_status;
 		files[i] = open_or_die(operands[i]);
-		for (left = operand_count > 2 + i ? size_or_die(operands[2 + i], 0) : skipped; left > 0 && getc(files[i]) != EOF;)
+		for (left = operand_count > 2 + i ? size_or_die(operands[2 + i], 0) : skipped;
+		    left > 0 && getc(files[i]) != EOF;)
 			left--;
 	}
 	are_different = files[0] != files[1] && differ(most);

@@ -87,14 +87,16 @@ static const char *match(const char *text, const char *pattern)
 		die("%s: %s", pattern, regex_error);
 	if (!regex_search(re, text, strlen(text), 0, spans, 2))
 		return regex_groups(re) > 0 ? "" : "0";
-	return regex_groups(re) > 0 ? copy_bytes(text + spans[1].start, spans[1].end - spans[1].start) : from_number((long)spans->end);
+	return regex_groups(re) > 0 ? copy_bytes(text + spans[1].start, spans[1].end - spans[1].start)
+	    : from_number((long)spans->end);
 }
 
 static const char *substring(const char *text, const char *from, const char *count)
 {
 	long length = strlen(text), start, wanted;
 
-	if (!parse_number(from, 10, &start) || !parse_number(count, 10, &wanted) || start < 1 || start > length || wanted < 1)
+	if (!parse_number(from, 10, &start) || !parse_number(count, 10, &wanted) || start < 1 || start > length ||
+	    wanted < 1)
 		return "";
 	return copy_bytes(text + start - 1, (size_t)(wanted > length - start ? length - start + 1 : wanted));
 }

@@ -86,7 +86,8 @@ static long select_lines(FILE *file, const char *name)
 		line->number = number;
 		line->offset = offset;
 		offset += line->text.length + 1;
-		if (selected == most || (pattern != NULL && regex_test(pattern, line->text.text, line->text.length)) == is_inverted) {
+		if (selected == most ||
+		    (pattern != NULL && regex_test(pattern, line->text.text, line->text.length)) == is_inverted) {
 			if (owed > 0) {
 				owed--;
 				show(name, line, '-', &last_shown);
@@ -103,7 +104,8 @@ static long select_lines(FILE *file, const char *name)
 			fprintf(stderr, "%s: %s: binary file matches\n", command_name, name);
 			break;
 		}
-		for (earlier = number - lines_before > last_shown ? number - lines_before : last_shown + 1; earlier <= number; earlier++)
+		for (earlier = number - lines_before > last_shown ? number - lines_before : last_shown + 1; earlier <= number;
+		    earlier++)
 			show(name, recent_line(earlier), earlier == number ? ':' : '-', &last_shown);
 		owed = lines_after;
 	}

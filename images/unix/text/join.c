@@ -31,6 +31,8 @@ static size_t column_count, column_capacity;
 static int separator = BLANKS, ignores_case, hides_pairs, has_unpaired;
 static const char *filler = "";
 
+static int is_separator(int c) { return separator == BLANKS ? isblank(c) : c == separator; }
+
 /* Steps to the next field. Start with a NULL text. */
 static int next_field(const struct string *line, struct field *field)
 {
@@ -44,7 +46,7 @@ static int next_field(const struct string *line, struct field *field)
 		p++;
 	if (p == end && field->text == NULL)
 		return 0;
-	for (field->text = p; p < end && (separator == BLANKS ? !isblank((unsigned char)*p) : (unsigned char)*p != separator);)
+	for (field->text = p; p < end && !is_separator((unsigned char)*p);)
 		p++;
 	field->length = p - field->text;
 	return 1;
@@ -96,7 +98,8 @@ static void show(const struct string *left, const struct string *right)
 	size_t i;
 
 	for (i = 0; i < column_count; i++)
-		show_field(columns[i].file == 0 ? key : field_of(columns[i].file == 1 ? left : right, columns[i].field), i == 0);
+		show_field(columns[i].file == 0 ? key : field_of(columns[i].file == 1 ? left : right, columns[i].field),
+		    i == 0);
 	if (column_count == 0) {
 		show_field(key, 1);
 		show_others(left, in[0].key);
@@ -185,7 +188,8 @@ int main(int argc, char **argv)
 		advance(&in[i]);
 	}
 	while (in[0].has_line || in[1].has_line) {
-		int order = !in[0].has_line ? 1 : !in[1].has_line ? -1 : compare_keys(&in[0].line, in[0].key, &in[1].line, in[1].key);
+		int order = !in[0].has_line ? 1 : !in[1].has_line ? -1
+		    : compare_keys(&in[0].line, in[0].key, &in[1].line, in[1].key);
 		struct input *lesser = &in[order > 0];
 
 		if (order == 0) {

@@ -147,6 +147,13 @@ static const char *ask_for_pattern(void)
 	return compile(typed.text);
 }
 
+static long percentage(void)
+{
+	long passed = ftell(file) - (long)(line.length + is_ended - shown);
+
+	return size < LONG_MAX / 100 ? passed * 100 / size : passed / (size / 100);
+}
+
 static void prompt(const char *note)
 {
 	fputs("\033[7m", stdout);
@@ -155,8 +162,7 @@ static void prompt(const char *note)
 	else if (!load_line())
 		printf("--More--(Next file: %s)", operands[current + 1]);
 	else if (size > 0)
-		printf("--More--(%ld%%)", (ftell(file) - (long)(line.length + is_ended - shown)) * (size < LONG_MAX / 100 ? 100 : 1) /
-		                          (size < LONG_MAX / 100 ? size : size / 100));
+		printf("--More--(%ld%%)", percentage());
 	else
 		fputs("--More--", stdout);
 	fputs("\033[m", stdout);
@@ -191,7 +197,8 @@ static int converse(void)
 		case ' ': case 'f': case CONTROL('f'): case '\n': case '\r': case 'j': case 'd': case CONTROL('d'):
 			if (!load_line())
 				return 1;
-			show_rows(count > 0 ? count : strchr("\n\rj", key) != NULL ? 1L : CONTROL(key) == CONTROL('d') ? (page + 1L) / 2 : (long)page);
+			show_rows(count > 0 ? count : strchr("\n\rj", key) != NULL ? 1L
+			    : CONTROL(key) == CONTROL('d') ? (page + 1L) / 2 : (long)page);
 			continue;
 		case 's':
 			go_to(line_number + times);
@@ -203,11 +210,13 @@ static int converse(void)
 			}
 			if (key == 'G' && count == 0)
 				go_to(LONG_MAX);
-			go_to(key == 'G' && count == 0 ? line_number - page + 1 : key == 'g' || key == 'G' ? times : line_number - (times + 1) * page);
+			go_to(key == 'G' && count == 0 ? line_number - page + 1 : key == 'g' || key == 'G' ? times
+			    : line_number - (times + 1) * page);
 			puts("...skipping");
 			break;
 		case '/': case 'n':
-			if ((key == '/' && (note = ask_for_pattern()) != NULL) || (!search(times) && (note = "Pattern not found") != NULL))
+			if ((key == '/' && (note = ask_for_pattern()) != NULL) ||
+			    (!search(times) && (note = "Pattern not found") != NULL))
 				continue;
 			break;
 		case '=':

@@ -307,7 +307,8 @@ static int parse_name(void)
 	size_t length = 1;
 	int i = 0;
 
-	while (*command_text != 'k' && isalpha((unsigned char)*command_text) && isalpha((unsigned char)command_text[length]))
+	while (*command_text != 'k' && isalpha((unsigned char)*command_text) &&
+	    isalpha((unsigned char)command_text[length]))
 		length++;
 	while (strncmp(commands[i].name, command_text, length) != 0)
 		if (++i == COUNT(commands))

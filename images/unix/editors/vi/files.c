@@ -34,7 +34,8 @@ static const char *own_name(const char *name)
 
 static void report(const char *name, const char *note, int lines, long bytes)
 {
-	set_message("\"%s\"%s %d line%s, %ld character%s", name, note, lines, lines == 1 ? "" : "s", bytes, bytes == 1 ? "" : "s");
+	set_message("\"%s\"%s %d line%s, %ld character%s", name, note, lines, lines == 1 ? "" : "s", bytes,
+	    bytes == 1 ? "" : "s");
 }
 
 void describe_file(void)
@@ -65,7 +66,8 @@ void edit_named(const char *typed_name, int is_forced)
 	if ((bytes = load_file(name.text)) < 0)
 		set_message("\"%s\" [New file]", file_name);
 	else
-		report(file_name, is_read_only() ? " [Read only]" : lacked_newline ? " [Incomplete last line]" : "", last_line, bytes - lacked_newline);
+		report(file_name, is_read_only() ? " [Read only]" : lacked_newline ? " [Incomplete last line]" : "",
+		    last_line, bytes - lacked_newline);
 	go_to_line(line);
 }
 

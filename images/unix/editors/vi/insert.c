@@ -8,9 +8,10 @@ static int first_typed; /* the column where typing began */
 
 static void add_byte(int c)
 {
+	int end = beside(cursor.line, cursor.column, overtypes && (c & 0xc0) != 0x80);
 	char byte = c;
 
-	splice_draft(cursor.column, beside(cursor.line, cursor.column, overtypes && (c & 0xc0) != 0x80) - cursor.column, &byte, 1);
+	splice_draft(cursor.column, end - cursor.column, &byte, 1);
 	cursor.column++;
 	has_unused_indent = 0;
 }
@@ -39,7 +40,8 @@ void indent_new_line(int width)
 
 static void break_line(void)
 {
-	int indent = (int)cell_of(&draft, first_nonblank(cursor.line) < cursor.column ? first_nonblank(cursor.line) : cursor.column);
+	int blanks = first_nonblank(cursor.line);
+	int indent = (int)cell_of(&draft, blanks < cursor.column ? blanks : cursor.column);
 
 	drop_unused_indent();
 	splice_draft(cursor.column, 0, "\n", 1);
@@ -92,6 +94,8 @@ static void shift_draft(int direction)
 
 static void type(int key)
 {
+	int limit = cursor.column > first_typed ? first_typed : 0; /* of erasing in one go */
+
 	if (is_quoting) {
 		is_quoting = 0;
 		add_byte(key == '\n' ? '\r' : key);
@@ -107,8 +111,8 @@ static void type(int key)
 		else if (cursor.line > 1 && !overtypes)
 			join_to_previous();
 		break;
-	case CONTROL('w'): rub_out_to(start_of_word(&draft, cursor.column, cursor.column > first_typed ? first_typed : 0)); break;
-	case CONTROL('u'): rub_out_to(cursor.column > first_typed ? first_typed : 0); break;
+	case CONTROL('w'): rub_out_to(start_of_word(&draft, cursor.column, limit)); break;
+	case CONTROL('u'): rub_out_to(limit); break;
 	case CONTROL('t'): shift_draft(1); break;
 	case CONTROL('d'): shift_draft(-1); break;
 	case CONTROL('v'): is_quoting = 1; break;
@@ -135,7 +139,8 @@ static void obey_special_key(int letter)
 		line = cursor.line;
 	if (line != cursor.line)
 		column = cell >= cell_of(text_of(line), length_of(line)) ? length_of(line) : column_at(line, cell);
-	column = letter == '0' ? 0 : letter == '$' ? length_of(line) : beside(line, column, (letter == 'l') - (letter == 'h'));
+	column = letter == '0' ? 0 : letter == '$' ? length_of(line)
+	    : beside(line, column, (letter == 'l') - (letter == 'h'));
 	has_unused_indent = 0;
 	start_line(line, column);
 	string_cut(&recorded_keys, 0);

@@ -76,7 +76,8 @@ static int peek_byte(int index)
 /* After an escape: [ and a letter, or [, a number and ~. Returns 0 for a key that means nothing here. */
 static int read_sequence(void)
 {
-	static const char letters[] = "ABCDHF", letter_keys[] = "kjlh0$", numbered_keys[] = {0, '0', 'i', 'x', '$', CONTROL('b'), CONTROL('f'), '0', '$'};
+	static const char letters[] = "ABCDHF", letter_keys[] = "kjlh0$";
+	static const char numbered_keys[] = {0, '0', 'i', 'x', '$', CONTROL('b'), CONTROL('f'), '0', '$'};
 	int number = 0, c;
 
 	if (peek_byte(0) != '[' || peek_byte(1) == '[' || peek_byte(1) == EOF)

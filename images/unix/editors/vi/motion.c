@@ -159,7 +159,8 @@ static int match_within(int line, int least, int most, int direction)
 	struct span span;
 	int found = -1;
 
-	while ((found < 0 || direction < 0) && regex_search(last_pattern(), text->text, text->length, least, &span, 1) && (int)span.start <= most)
+	while ((found < 0 || direction < 0) && regex_search(last_pattern(), text->text, text->length, least, &span, 1) &&
+	    (int)span.start <= most)
 		least = (found = span.start) + 1;
 	return found;
 }

@@ -51,7 +51,8 @@ static void find_region(int operator, int motion, struct region *region)
 	}
 	/* A deletion that would leave only blanks takes the lines. */
 	if (operator == 'd' && end->line > start->line && start->column <= first_nonblank(start->line))
-		region->is_lines |= end->column + (int)strspn(text_of(end->line)->text + end->column, " \t") == length_of(end->line);
+		region->is_lines |= end->column + (int)strspn(text_of(end->line)->text + end->column, " \t") ==
+		                    length_of(end->line);
 }
 
 static void change(struct region *region)
@@ -111,7 +112,8 @@ static void operate_briefly(void)
 
 static void start_inserting(void)
 {
-	cursor.column = key == 'A' ? length_of(cursor.line) : key == 'I' ? first_nonblank(cursor.line) : beside(cursor.line, cursor.column, key == 'a');
+	cursor.column = key == 'A' ? length_of(cursor.line) : key == 'I' ? first_nonblank(cursor.line)
+	    : beside(cursor.line, cursor.column, key == 'a');
 	insert(times, key == 'R' ? 'R' : 'i');
 }
 
@@ -234,7 +236,8 @@ static void run_as_ex(void)
 
 	if (key == 'Z' && second != 'Z' && second != 'Q')
 		beep();
-	run_ex(key == '&' ? "&" : key == CONTROL('g') ? "file" : key == CONTROL('^') ? "edit #" : second == 'Z' ? "xit" : "quit!");
+	run_ex(key == '&' ? "&" : key == CONTROL('g') ? "file" : key == CONTROL('^') ? "edit #" : second == 'Z' ? "xit"
+	    : "quit!");
 }
 
 static void keep_cursor_in_view(int line)
@@ -284,7 +287,8 @@ static void place_line(void)
 		beep();
 	if (count > 0 || !isalpha(where))
 		go_to_line(count > 0 ? count : cursor.line);
-	top_line = top_for(cursor.line, where == '.' || where == 'z' ? (rows - 2) / 2 : where == '-' || where == 'b' ? rows - 2 : 0);
+	top_line = top_for(cursor.line, where == '.' || where == 'z' ? (rows - 2) / 2
+	    : where == '-' || where == 'b' ? rows - 2 : 0);
 }
 
 static const struct {

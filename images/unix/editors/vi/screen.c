@@ -162,7 +162,8 @@ long cursor_cell(void)
 static int height_of(int line)
 {
 	const struct string *text = text_of(line);
-	long cells = MARGIN + cell_of(text, text->length) + (options.list || (line == draft_line && cursor.column == (int)text->length));
+	int has_end_cell = options.list || (line == draft_line && cursor.column == (int)text->length);
+	long cells = MARGIN + cell_of(text, text->length) + has_end_cell;
 
 	return cells == 0 ? 1 : (int)((cells - 1) / columns) + 1;
 }

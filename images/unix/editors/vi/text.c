@@ -51,7 +51,9 @@ int beside(int line, int column, int distance)
 void settle_cursor(void)
 {
 	cursor.line = cursor.line < 1 ? 1 : cursor.line > final_line() ? final_line() : cursor.line;
-	cursor.column = beside(cursor.line, cursor.column < length_of(cursor.line) ? cursor.column + 1 : length_of(cursor.line), -1);
+	if (++cursor.column > length_of(cursor.line))
+		cursor.column = length_of(cursor.line);
+	cursor.column = beside(cursor.line, cursor.column, -1);
 	current_line = last_line > 0 ? cursor.line : 0;
 }
 
@@ -146,7 +148,8 @@ void join_lines(int first, int last, int adds_spaces)
 		int start = adds_spaces ? first_nonblank(line) : 0, end = cursor.column = draft.length;
 		const struct string *text = text_of(line);
 
-		if (adds_spaces && end > 0 && !IS_BLANK(draft.text[end - 1]) && start < (int)text->length && text->text[start] != ')')
+		if (adds_spaces && end > 0 && !IS_BLANK(draft.text[end - 1]) && start < (int)text->length &&
+		    text->text[start] != ')')
 			string_add(&draft, strchr(".?!", draft.text[end - 1]) != NULL ? "  " : " ");
 		splice_draft(draft.length, 0, text->text + start, text->length - start);
 	}

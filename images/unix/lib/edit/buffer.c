@@ -94,7 +94,8 @@ static int reverse(long *chain, long *opposite)
 	do {
 		fetch_bytes(*chain, &step, sizeof step);
 		if (step.action != START) {
-			change(step.action == INSERTED ? DELETED : step.action == DELETED ? INSERTED : REPLACED, step.line, step.id);
+			change(step.action == INSERTED ? DELETED : step.action == DELETED ? INSERTED : REPLACED, step.line,
+			    step.id);
 			first = first == 0 || step.line < first ? step.line : first;
 		}
 		*chain = step.earlier;

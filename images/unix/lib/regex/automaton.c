@@ -115,7 +115,8 @@ static struct state *find_state(struct automaton *a, enum neighbour before, cons
 /* The state after `c`, which is EOF at the end of the text. */
 static struct state *step(const struct regex *re, const struct state *from, int c)
 {
-	enum neighbour after = c == EOF ? NOTHING : re->conditions & ~(TEXT_START | TEXT_END) ? neighbour_of(c) : OTHER_BYTE;
+	enum neighbour after = c == EOF ? NOTHING : re->conditions & ~(TEXT_START | TEXT_END) ? neighbour_of(c)
+	    : OTHER_BYTE;
 	struct threads *threads = start_threads(re, 0);
 	int kind = kind_between(from->before, after), count = 0, n;
 

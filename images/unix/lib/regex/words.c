@@ -75,10 +75,11 @@ static size_t longest_word(const struct regex *re, const struct subject *s, size
 int find_word(const struct regex *re, const struct subject *s, size_t from, size_t *slots)
 {
 	int is_whole = re->flags & REGEX_WHOLE_TEXT, is_word = re->flags & REGEX_WHOLE_WORD;
+	int end_kind = is_whole ? TEXT_END : is_word ? NO_WORD_AFTER : 0;
 
 	for (; from <= (is_whole ? 0 : s->length); from++)
 		if ((!is_word || kind_at(re, s, from) & NO_WORD_BEFORE) &&
-		    (slots[1] = longest_word(re, s, slots[0] = from, is_whole ? TEXT_END : is_word ? NO_WORD_AFTER : 0)) != NO_OFFSET)
+		    (slots[1] = longest_word(re, s, slots[0] = from, end_kind)) != NO_OFFSET)
 			return 1;
 	return 0;
 }

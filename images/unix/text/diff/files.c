@@ -143,7 +143,8 @@ int find_changes(struct side *sides)
 	for (left = shorter - head; left > 0; left--)
 		tail = next_lines_agree(sides) ? tail + 1 : 0;
 	for (i = 0; i < 2; i++) /* the context stays in, as room for runs to slide */
-		load(&sides[i], head > settings.context ? head - settings.context : 0, tail > settings.context ? tail - settings.context : 0);
+		load(&sides[i], head > settings.context ? head - settings.context : 0,
+		    tail > settings.context ? tail - settings.context : 0);
 	align(sides);
 	for (i = 0; i < 2; i++)
 		free(sides[i].hashes);

@@ -49,7 +49,8 @@ static void compare_contents(struct side *sides, int depth)
 		if (reports_identical)
 			printf("Files %s and %s are identical\n", sides[0].name, sides[1].name);
 	} else if (is_binary || settings.format == 'q') {
-		printf("%s %s and %s differ\n", settings.format == 'q' ? "Files" : "Binary files", sides[0].name, sides[1].name);
+		printf("%s %s and %s differ\n", settings.format == 'q' ? "Files" : "Binary files", sides[0].name,
+		    sides[1].name);
 	} else {
 		if (depth > 0)
 			printf("diff%s %s %s\n", typed_options.text, sides[0].name, sides[1].name);
@@ -169,7 +170,8 @@ int main(int argc, char **argv)
 
 	failure_status = 2;
 	start_command("diff", argv, "[-c | -e | -q | -u | -C lines | -U lines] [-Nabirsw] [-L label] old new");
-	while ((option = next_option("C:L:NU:abcdeiqrsuw", "label=L new-file=N text=a ignore-space-change=b context=c minimal=d ed=e "
+	while ((option = next_option("C:L:NU:abcdeiqrsuw",
+	    "label=L new-file=N text=a ignore-space-change=b context=c minimal=d ed=e "
 	        "ignore-case=i brief=q recursive=r report-identical-files=s unified=u ignore-all-space=w")) != 0) {
 		switch (option) {
 		case 'C': case 'U': set_format(option == 'C' ? 'c' : 'u', number_or_die(option_value, 0, LONG_MAX / 2)); break;
@@ -193,7 +195,8 @@ int main(int argc, char **argv)
 			string_add(&typed_options, typed[i]);
 		}
 	for (i = 0; i < 2; i++)
-		if (is_directory(operands[i]) && !is_directory(operands[!i]) && (!makes_up_files || access(operands[!i], F_OK) == 0)) {
+		if (is_directory(operands[i]) && !is_directory(operands[!i]) &&
+		    (!makes_up_files || access(operands[!i], F_OK) == 0)) {
 			operands[i] = join_path(operands[i], base_name(operands[!i]));
 			break;
 		}

@@ -134,7 +134,8 @@ static void print_unified(struct side *sides, const struct hunk *group)
 
 	fputs("@@", stdout);
 	for (i = 0; i < 2; i++)
-		printf(SIZE(group, i) == 1 ? " %c%ld" : " %c%ld,%ld", "-+"[i], group->start[i] + (SIZE(group, i) > 0), SIZE(group, i));
+		printf(SIZE(group, i) == 1 ? " %c%ld" : " %c%ld,%ld", "-+"[i], group->start[i] + (SIZE(group, i) > 0),
+		    SIZE(group, i));
 	puts(" @@");
 	print_group(sides, group, 0);
 }
@@ -190,11 +191,13 @@ static void print_groups(struct side *sides, struct hunk *change)
 	while (has_change) {
 		struct hunk group = *change;
 
-		while ((has_change = next_change(sides, change)) != 0 && change->start[0] - group.end[0] <= 2 * settings.context)
+		while ((has_change = next_change(sides, change)) != 0 &&
+		    change->start[0] - group.end[0] <= 2 * settings.context)
 			memcpy(group.end, change->end, sizeof group.end);
 		for (i = 0; i < 2; i++) {
 			group.start[i] = group.start[i] > settings.context ? group.start[i] - settings.context : 0;
-			group.end[i] = sides[i].lines - group.end[i] > settings.context ? group.end[i] + settings.context : sides[i].lines;
+			group.end[i] = sides[i].lines - group.end[i] > settings.context ? group.end[i] + settings.context
+			    : sides[i].lines;
 		}
 		(is_unified ? print_unified : print_context)(sides, &group);
 	}

@@ -41,8 +41,10 @@ static int enter_range(struct command *command)
 	if (to->kind == NEXT_MULTIPLE)
 		command->last_line = to->number == 0 ? 0 : (line_number + to->number - 1) / to->number * to->number;
 	command->state = command->last_line >= 0 ? (line_number < command->last_line ? INSIDE : SPENT)
-	               : (to->kind != PATTERN || (from->kind == LINE_NUMBER && from->number == 0)) && matches(to) ? SPENT : INSIDE;
-	return from->kind != LINE_NUMBER || to->kind != LINE_NUMBER || line_number == from->number || line_number <= to->number;
+	               : (to->kind != PATTERN || (from->kind == LINE_NUMBER && from->number == 0)) && matches(to) ? SPENT
+	               : INSIDE;
+	return from->kind != LINE_NUMBER || to->kind != LINE_NUMBER || line_number == from->number ||
+	    line_number <= to->number;
 }
 
 static int is_addressed(struct command *command)

@@ -105,7 +105,8 @@ struct output *find_output(const char *name)
 			return output;
 	output = allocate(sizeof *output);
 	output->name = name;
-	output->file = strcmp(name, "/dev/stdout") == 0 ? stdout : strcmp(name, "/dev/stderr") == 0 ? stderr : fopen(name, "w");
+	output->file = strcmp(name, "/dev/stdout") == 0 ? stdout : strcmp(name, "/dev/stderr") == 0 ? stderr
+	    : fopen(name, "w");
 	if (output->file == NULL)
 		die_about(name);
 	output->next = outputs;

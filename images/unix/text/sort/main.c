@@ -65,7 +65,8 @@ static void add_line(const struct string *line)
 	struct item *item = NULL, **level;
 
 	/* The buffer that lines are read into counts too. */
-	if ((memory_left < (long)size + (long)line->capacity && memory_left < memory_allowed) || (item = malloc(size)) == NULL) {
+	if ((memory_left < (long)size + (long)line->capacity && memory_left < memory_allowed) ||
+	    (item = malloc(size)) == NULL) {
 		end_run(write_sorted(start_run()));
 		item = reallocate(NULL, size);
 	}
