@@ -78,7 +78,12 @@ fn random_pattern(random: &mut fastrand::Rng, depth: usize) -> String {
             pattern.push('|');
         }
         if depth < 2 && random.u8(..5) == 0 {
-            pattern += &format!("({})", random_pattern(random, depth + 1));
+            let group = random_pattern(random, depth + 1);
+            pattern += &format!("({group})");
+            // GNU sed may never finish if a group that can be empty is repeated.
+            if group.contains(['*', '?', '0']) {
+                continue;
+            }
         } else {
             pattern += random.choice(ATOMS).unwrap();
         }
