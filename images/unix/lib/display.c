@@ -1,7 +1,6 @@
 #include "display.h"
 #include "terminal.h"
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 
 #define LARGEST 500
@@ -28,25 +27,10 @@ void measure_display(int fd, int *rows, int *columns)
 	*columns = dimension(size.ws_col, "COLUMNS", 12, 80);
 }
 
-/* Only Berkeley's terminal driver has them. */
-static void enable_extra_controls(int are_wanted)
-{
-#ifdef TIOCSLTC
-	static struct ltchars usual;
-	struct ltchars none;
-
-	if (!are_wanted)
-		ioctl(keyboard, TIOCGLTC, &usual);
-	ioctl(keyboard, TIOCSLTC, are_wanted ? &usual : memset(&none, 0377, sizeof none));
-#endif
-}
-
 int take_keyboard(int fd)
 {
-	if (keyboard < 0 && read_keys_singly(fd, &usual_modes)) {
+	if (keyboard < 0 && read_keys_singly(fd, &usual_modes))
 		keyboard = fd;
-		enable_extra_controls(0);
-	}
 	return keyboard >= 0;
 }
 
@@ -54,7 +38,6 @@ void release_keyboard(void)
 {
 	if (keyboard < 0)
 		return;
-	enable_extra_controls(1);
 	restore_terminal(keyboard, &usual_modes);
 	keyboard = -1;
 }

@@ -1,5 +1,6 @@
 #include "terminal.h"
 #include "command.h"
+#include <string.h>
 #include <sys/ioctl.h>
 
 int read_keys_singly(int fd, struct terminal_modes *saved)
@@ -15,8 +16,11 @@ int read_keys_singly(int fd, struct terminal_modes *saved)
 	modes.sg_flags |= CBREAK;
 	if (ioctl(fd, TIOCLGET, &saved->local) == 0) {
 		int local = saved->local | LPASS8;
+		struct ltchars none; /* so that ^Y, ^V and ^Z are keys like any other */
 
 		ioctl(fd, TIOCLSET, &local);
+		ioctl(fd, TIOCGLTC, &saved->controls);
+		ioctl(fd, TIOCSLTC, memset(&none, 0377, sizeof none));
 	}
 #else
 	modes.sg_flags |= RAW;
@@ -29,6 +33,7 @@ void restore_terminal(int fd, const struct terminal_modes *saved)
 	ioctl(fd, TIOCSETN, &saved->basic);
 #ifdef LPASS8
 	ioctl(fd, TIOCLSET, &saved->local);
+	ioctl(fd, TIOCSLTC, &saved->controls);
 #endif
 }
 

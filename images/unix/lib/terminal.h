@@ -7,7 +7,10 @@
 
 struct terminal_modes {
 	struct sgttyb basic;
+#ifdef LPASS8
 	int local;
+	struct ltchars controls;
+#endif
 };
 
 /*
