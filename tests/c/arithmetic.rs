@@ -28,7 +28,11 @@ fn order<T: PartialOrd>(a: T, b: T) -> Option<u64> {
     )
 }
 
-const OPERATIONS: [Operation; 27] = [
+const OPERATIONS: [Operation; 28] = [
+    (
+        "(a < b ? 1 : 0) + ((long long)a <= (long long)b ? 2 : 0) + (a == b ? 4 : 0)",
+        |a, b| Some(u64::from(a < b) + 2 * u64::from(a as i64 <= b as i64) + 4 * u64::from(a == b)),
+    ),
     ("bits(x + y)", |a, b| real(a, b, |x, y| x + y)),
     ("bits(x - y)", |a, b| real(a, b, |x, y| x - y)),
     ("bits(x * y)", |a, b| real(a, b, |x, y| x * y)),

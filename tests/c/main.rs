@@ -3,6 +3,7 @@ mod arithmetic;
 mod conventions;
 mod driver;
 mod large;
+mod library;
 mod mmix;
 mod p32w;
 mod random;

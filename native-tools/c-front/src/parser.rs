@@ -12,6 +12,7 @@ use oldiron_cpp::{Diagnostics, Fatal, Kind, Name, Names, Position, Style, Token,
 use rustc_hash::FxHashMap;
 
 pub const DEEPEST: usize = 1000;
+const MOST_REPEATED: u64 = 1 << 22;
 const MOST_NAMESAKES: usize = 16;
 
 pub type Parsed<T> = Result<T, Fatal>;
@@ -20,6 +21,8 @@ pub struct Parser<'a> {
     tokens: &'a [Token],
     pub at: usize,
     pub depth: usize,
+    /// How many values the file's ranges have stood for.
+    repeated: u64,
     /// How many lists of parameters are being read.
     pub open_prototypes: usize,
     /// A limit has been passed, and the rest of the file is not looked at.
@@ -55,6 +58,7 @@ impl<'a> Parser<'a> {
             tokens: &unit.tokens,
             at: 0,
             depth: 0,
+            repeated: 0,
             open_prototypes: 0,
             has_given_up: false,
             names,
@@ -229,6 +233,16 @@ impl<'a> Parser<'a> {
         let result = parse(self);
         self.depth -= 1;
         result
+    }
+
+    /// A range is short to write and long to hold, so a file's are limited together.
+    pub fn count_repeats(&mut self, count: u64, position: Position) -> Parsed<()> {
+        self.repeated = self.repeated.saturating_add(count);
+        if self.repeated > MOST_REPEATED {
+            let message = format!("the ranges in this file have more than {MOST_REPEATED} values");
+            return Err(self.give_up(position, message));
+        }
+        Ok(())
     }
 
     pub fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {

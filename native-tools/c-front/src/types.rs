@@ -91,8 +91,9 @@ pub enum Form {
     Basic,
     Pointer(Type),
     Array(Type, Option<u32>),
-    /// An array whose size in bytes is in a slot, unless it is only part of a prototype.
-    Varying(Type, Option<SlotId>),
+    /// An array whose size in bytes is in a slot of the function with this number, unless it is only
+    /// part of a prototype.
+    Varying(Type, Option<(usize, SlotId)>),
     Function(Type, Option<Rc<Prototype>>),
     /// A structure or union, by its index in [`Types::records`].
     Record(usize),

@@ -6,7 +6,7 @@ mod print;
 mod select;
 
 use oldiron_c_ir::*;
-use oldiron_c_risc::{Finished, Machine, Registers, Signature, Unit};
+use oldiron_c_risc::{Finished, Machine, Registers, Signature, Syntax, Unit};
 
 /// Carries the address for an aggregate result.
 const BUFFER: u8 = 251;
@@ -64,6 +64,7 @@ impl Machine for Mmix {
         far_frame: None,
         exclusive_or: "XOR %d,%a,%b",
     };
+    const SYNTAX: &'static Syntax = &print::SYNTAX;
     // A branch spans 65,535 instructions, and a line is at most five.
     const BRANCH_REACH: usize = 13_000;
     type Select = select::Choice;

@@ -3,9 +3,9 @@
 //! From its top, a frame in memory has a variadic function's arguments, the locals and the arguments
 //! of calls. A function that calls `alloca` keeps the frame's address in $253, and the old $253 in it.
 
-use oldiron_c_ir::{Contents, Data, Linkage, Reg, SymbolId};
+use oldiron_c_ir::{Contents, Data, Linkage, Reg};
 use oldiron_c_risc::code::{Area, Form, Op, Operand, Place};
-use oldiron_c_risc::{Finished, Line, Piece, Unit, emit};
+use oldiron_c_risc::{Finished, Line, Piece, Syntax, Unit, emit};
 use oldiron_mmix_tools::symbol_name;
 
 const FRAME_POINTER: Reg = Reg(253);
@@ -22,27 +22,13 @@ pub fn within_reach(text: String) -> String {
     }
 }
 
-fn name(unit: &Unit, id: SymbolId) -> String {
-    let symbol = unit.symbol(id);
-    match symbol.linkage {
-        Linkage::Anonymous => format!("L:S{}", id.0),
-        _ => symbol_name(&symbol.name).to_string(),
-    }
-}
-
-fn address(unit: &Unit, id: SymbolId, offset: i32) -> String {
-    match offset {
-        0 => name(unit, id),
-        _ => format!("{}{offset:+}", name(unit, id)),
-    }
-}
-
-fn define(unit: &mut Unit, id: SymbolId) {
-    if unit.symbol(id).linkage == Linkage::External {
-        emit!(unit, "\tGLOBAL {}", name(unit, id));
-    }
-    emit!(unit, "{}\tIS @", name(unit, id));
-}
+pub const SYNTAX: Syntax = Syntax {
+    private: "L:",
+    export: "GLOBAL",
+    after_label: "\tIS @",
+    symbol: |name| symbol_name(name).to_string(),
+    register: |number| format!("${number}"),
+};
 
 struct Printer<'a> {
     unit: &'a mut Unit,
@@ -56,7 +42,7 @@ pub fn function(unit: &mut Unit, function: &Finished) {
     let frame = &function.frame;
     let locals = frame.outgoing + 8 * i64::from(frame.grows);
     emit!(unit, "\n\tTEXT");
-    define(unit, function.symbol);
+    unit.define(function.symbol);
     let mut printer = Printer {
         unit,
         function,
@@ -66,23 +52,27 @@ pub fn function(unit: &mut Unit, function: &Finished) {
     printer.enter();
     for line in &function.lines {
         match *line {
-            Line::Label(label) => emit!(printer.unit, "{}\tIS @", printer.label(label)),
+            Line::Label(label) => printer.unit.place_label(label),
             Line::Op(op) => printer.op(op),
-            Line::Jump(to) => emit!(printer.unit, "\tJMP {}", printer.label(to)),
+            Line::Jump(to) => emit!(printer.unit, "\tJMP {}", printer.unit.label(to)),
             Line::Branch {
                 form,
                 operands: [sign, _],
                 to,
                 is_likely,
             } => {
-                let (hint, sign) = (if is_likely { "P" } else { "" }, printer.operand(sign));
-                emit!(printer.unit, "\t{hint}{form} {sign},{}", printer.label(to));
+                let (hint, sign) = (if is_likely { "P" } else { "" }, printer.unit.operand(sign));
+                emit!(
+                    printer.unit,
+                    "\t{hint}{form} {sign},{}",
+                    printer.unit.label(to)
+                );
             }
             Line::Table(through, label, ref targets) => {
                 emit!(printer.unit, "\tGO $255,${},0", through.0);
-                emit!(printer.unit, "{}\tIS @", printer.label(label));
+                printer.unit.place_label(label);
                 for &to in targets {
-                    emit!(printer.unit, "\tJMP {}", printer.label(to));
+                    emit!(printer.unit, "\tJMP {}", printer.unit.label(to));
                 }
             }
             Line::Return { has_value } => printer.leave(has_value),
@@ -91,21 +81,6 @@ pub fn function(unit: &mut Unit, function: &Finished) {
 }
 
 impl Printer<'_> {
-    fn label(&self, label: u32) -> String {
-        format!("L:{}", self.unit.first_label + label)
-    }
-
-    fn operand(&self, operand: Operand) -> String {
-        match operand {
-            Operand::Reg(reg) => format!("${}", reg.0),
-            Operand::Fixed(number) => format!("${number}"),
-            Operand::Int(n) => n.to_string(),
-            Operand::Symbol(id, offset) => address(self.unit, id, offset),
-            Operand::Table(block) => self.label(Line::table_label(block)),
-            Operand::Frame(..) | Operand::Spilled(_) => unreachable!("only a move takes these"),
-        }
-    }
-
     fn number(&mut self, Reg(dst): Reg, n: i64) {
         let wydes = |n: i64| {
             let parts = ["L", "ML", "MH", "H"].into_iter().zip(0..);
@@ -170,11 +145,11 @@ impl Printer<'_> {
     }
 
     fn memory(&mut self, form: Form, data: Operand, place: Place, spare: Reg) {
-        let data = self.operand(data);
+        let data = self.unit.operand(data);
         let place = match place {
-            Place::Offset(base, offset) => format!("{},{offset}", self.operand(base)),
+            Place::Offset(base, offset) => format!("{},{offset}", self.unit.operand(base)),
             Place::Indexed(base, index, _) => format!("${},${}", base.0, index.0),
-            Place::Symbol(id, offset) => address(self.unit, id, offset),
+            Place::Symbol(id, offset) => self.unit.address(id, offset),
             Place::Frame(area, offset) => {
                 return self.with_number(form, &data, self.locate(area, offset), spare);
             }
@@ -184,7 +159,7 @@ impl Printer<'_> {
     }
 
     fn fill_in(&mut self, form: Form, dst: Reg, operands: [Operand; 2]) {
-        let [a, b] = operands.map(|each| self.operand(each));
+        let [a, b] = operands.map(|each| self.unit.operand(each));
         let text = form.replace("%d", &format!("${}", dst.0));
         for line in text.replace("%a", &a).replace("%b", &b).lines() {
             emit!(self.unit, "\t{line}");
@@ -208,7 +183,7 @@ impl Printer<'_> {
                     Operand::Table(_) => "GETA",
                     _ => "SET",
                 };
-                emit!(self.unit, "\t{form} ${},{}", dst.0, self.operand(src));
+                emit!(self.unit, "\t{form} ${},{}", dst.0, self.unit.operand(src));
             }
             Op::Compute(form, dst, operands) => self.fill_in(form, dst, operands),
             Op::Effect(form, operands) => self.fill_in(form, SCRATCH, operands),
@@ -217,7 +192,7 @@ impl Printer<'_> {
             } => self.memory(form, Operand::Reg(dst), place, dst),
             Op::Store(form, src, place) => self.memory(form, src, place, SCRATCH),
             Op::Call { callee, .. } => {
-                let (hole, target) = (self.function.hole, self.operand(callee));
+                let (hole, target) = (self.function.hole, self.unit.operand(callee));
                 match callee.is_constant() {
                     true => emit!(self.unit, "\tPUSHJ ${hole},{target}"),
                     false => emit!(self.unit, "\tPUSHGO ${hole},{target},0"),
@@ -237,7 +212,7 @@ pub fn data(unit: &mut Unit, all: &[Data]) {
             emit!(
                 unit,
                 "{}\tCOMMON {}",
-                name(unit, data.symbol),
+                unit.name(data.symbol),
                 data.extent.size
             );
             continue;
@@ -246,11 +221,11 @@ pub fn data(unit: &mut Unit, all: &[Data]) {
         if !unit.is_packed(data) {
             emit!(unit, "\tALIGN 8");
         }
-        define(unit, data.symbol);
+        unit.define(data.symbol);
         for piece in Piece::of(data, 8) {
             match piece {
                 Piece::Zeros(count) => emit!(unit, "\tLOC @+{count}"),
-                Piece::Pointer(id, offset) => emit!(unit, "\tOCTA {}", address(unit, id, offset)),
+                Piece::Pointer(id, offset) => emit!(unit, "\tOCTA {}", unit.address(id, offset)),
                 Piece::Bytes(bytes) => emit!(unit, "\tBYTE {}", operands(bytes)),
             }
         }

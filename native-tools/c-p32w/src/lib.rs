@@ -7,7 +7,7 @@ mod print;
 mod select;
 
 use oldiron_c_ir::*;
-use oldiron_c_risc::{Finished, Machine, Registers, Signature, Unit, code::Code};
+use oldiron_c_risc::{Finished, Machine, Registers, Signature, Syntax, Unit, code::Code};
 
 /// An object that may print a `double` names this.
 pub const FLOATING_PRINTF: &str = "__printf_fp";
@@ -61,6 +61,7 @@ impl Machine for P32w {
         far_frame: Some((32_000, FAR)),
         exclusive_or: "xor",
     };
+    const SYNTAX: &'static Syntax = &print::SYNTAX;
     // A branch spans 32,767 words, and a line is at most three.
     const BRANCH_REACH: usize = 10_000;
     type Select = select::Choice;

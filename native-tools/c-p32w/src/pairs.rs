@@ -1,7 +1,7 @@
 //! Splits each `long long` and `double` into two words.
 //!
-//! Integer division and floating arithmetic go to the library. The rest is done in line, without
-//! branches, and what is known of either word then simplifies it.
+//! Integer division and floating arithmetic go to the library. The rest is done in line, and
+//! what is known of either word then simplifies it.
 
 use crate::{LAYOUT, convention};
 use oldiron_c_ir::{BinaryOp::*, Type::*, Value::Int, *};
@@ -324,6 +324,26 @@ impl Rewrite for Splitter<'_> {
 
     fn exit(&mut self, b: &mut Builder, exit: Exit) {
         match exit {
+            Exit::Branch { test, yes, no } if matches!(test.ty, I64 | U64) => {
+                // Most often the high words differ, or are known, and settle it.
+                let (x, y) = (self.pair(test.a), self.pair(test.b));
+                let of_half = |half: usize, cond, ty| Test {
+                    cond,
+                    ty,
+                    a: x[half],
+                    b: y[half],
+                };
+                let [unequal, level] = [b.new_block(), b.new_block()];
+                b.branch(of_half(1, Cond::Eq, I32), level, unequal);
+                b.place(unequal);
+                match test.cond {
+                    Cond::Eq => b.jump(no),
+                    Cond::Ne => b.jump(yes),
+                    cond => b.branch(of_half(1, cond, I32.with_sign(test.ty == I64)), yes, no),
+                }
+                b.place(level);
+                b.branch(of_half(0, test.cond, U32), yes, no);
+            }
             Exit::Branch { test, yes, no } => {
                 let test = self.test(b, test);
                 b.branch(test, yes, no);

@@ -5,9 +5,9 @@
 
 use crate::select::SIGNED;
 use crate::{FAR, FLOATING_PRINTF};
-use oldiron_c_ir::{Contents, Data, Linkage, Reg, SymbolId};
+use oldiron_c_ir::{Contents, Data, Reg};
 use oldiron_c_risc::code::{Area, Op, Operand, Place};
-use oldiron_c_risc::{Finished, Line, Piece, Unit, emit};
+use oldiron_c_risc::{Finished, Line, Piece, Syntax, Unit, emit};
 
 const NAMES: [&str; 16] = [
     "r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "r12", "r13", "r14",
@@ -17,31 +17,19 @@ const SCRATCH: &str = NAMES[FAR as usize];
 /// So many returns each have their own copy of the code that leaves.
 const MOST_EXITS: usize = 4;
 
-fn name(unit: &Unit, id: SymbolId) -> String {
-    let symbol = unit.symbol(id);
-    let mut registers = NAMES.iter().chain(&["r15", "zero"]);
-    match symbol.linkage {
-        Linkage::Anonymous => format!(".LS{}", id.0),
-        _ if registers.any(|register| register.eq_ignore_ascii_case(&symbol.name)) => {
-            format!("_C_{}", symbol.name)
+pub const SYNTAX: Syntax = Syntax {
+    private: ".L",
+    export: ".global",
+    after_label: ":",
+    symbol: |name| {
+        let mut registers = NAMES.iter().chain(&["r15", "zero"]);
+        match registers.any(|register| register.eq_ignore_ascii_case(name)) {
+            true => format!("_C_{name}"),
+            false => name.into(),
         }
-        _ => symbol.name.to_string(),
-    }
-}
-
-fn address(unit: &Unit, id: SymbolId, offset: i32) -> String {
-    match offset {
-        0 => name(unit, id),
-        _ => format!("{}{offset:+}", name(unit, id)),
-    }
-}
-
-fn define(unit: &mut Unit, id: SymbolId) {
-    if unit.symbol(id).linkage == Linkage::External {
-        emit!(unit, "\t.global {}", name(unit, id));
-    }
-    emit!(unit, "{}:", name(unit, id));
-}
+    },
+    register: |number| register(Reg(number)).into(),
+};
 
 fn register(reg: Reg) -> &'static str {
     NAMES[reg.index()]
@@ -61,7 +49,7 @@ pub fn function(unit: &mut Unit, function: &Finished) {
     let is_linked = !function.is_leaf || frame.grows;
     let locals = frame.outgoing + 4 * function.saved.len() as i64;
     emit!(unit, "\n\t.text");
-    define(unit, function.symbol);
+    unit.define(function.symbol);
     let mut printer = Printer {
         unit,
         function,
@@ -73,20 +61,24 @@ pub fn function(unit: &mut Unit, function: &Finished) {
     let mut returns = 0;
     for line in &function.lines {
         match *line {
-            Line::Label(label) => emit!(printer.unit, "{}:", printer.label(label)),
+            Line::Label(label) => printer.unit.place_label(label),
             Line::Op(op) => printer.op(op),
-            Line::Jump(to) => emit!(printer.unit, "\tjmp {}", printer.label(to)),
+            Line::Jump(to) => emit!(printer.unit, "\tjmp {}", printer.unit.label(to)),
             Line::Branch {
                 form, operands, to, ..
             } => {
-                let [a, b] = operands.map(|each| printer.operand(each));
-                emit!(printer.unit, "\t{form} {a}, {b}, {}", printer.label(to));
+                let [a, b] = operands.map(|each| printer.unit.operand(each));
+                emit!(
+                    printer.unit,
+                    "\t{form} {a}, {b}, {}",
+                    printer.unit.label(to)
+                );
             }
             Line::Table(through, label, ref targets) => {
                 emit!(printer.unit, "\tjr {}", register(through));
-                emit!(printer.unit, "{}:", printer.label(label));
+                printer.unit.place_label(label);
                 for &to in targets {
-                    emit!(printer.unit, "\t.word {}", printer.label(to));
+                    emit!(printer.unit, "\t.word {}", printer.unit.label(to));
                 }
             }
             Line::Return { .. } => {
@@ -98,21 +90,6 @@ pub fn function(unit: &mut Unit, function: &Finished) {
 }
 
 impl Printer<'_> {
-    fn label(&self, label: u32) -> String {
-        format!(".L{}", self.unit.first_label + label)
-    }
-
-    fn operand(&self, operand: Operand) -> String {
-        match operand {
-            Operand::Reg(reg) => register(reg).into(),
-            Operand::Fixed(number) => NAMES[usize::from(number)].into(),
-            Operand::Int(n) => n.to_string(),
-            Operand::Symbol(id, offset) => address(self.unit, id, offset),
-            Operand::Table(block) => self.label(Line::table_label(block)),
-            Operand::Frame(..) | Operand::Spilled(_) => unreachable!("only a move takes these"),
-        }
-    }
-
     /// `spare` is changed if the number is large.
     fn add(&mut self, dst: &str, base: &str, n: i64, spare: &str) {
         if !SIGNED.contains(&n) {
@@ -166,7 +143,7 @@ impl Printer<'_> {
     }
 
     fn leave(&mut self, turn: usize) {
-        let shared = self.label(Line::table_label(0)) + "r";
+        let shared = self.unit.label(Line::table_label(0)) + "r";
         if turn > MOST_EXITS && self.size > 0 {
             return emit!(self.unit, "\tjmp {shared}");
         }
@@ -193,7 +170,7 @@ impl Printer<'_> {
                 emit!(
                     self.unit,
                     "\t{form} {data}, {offset}({})",
-                    self.operand(base)
+                    self.unit.operand(base)
                 );
             }
             Place::Indexed(base, index, shift) => {
@@ -232,28 +209,30 @@ impl Printer<'_> {
                     self.unit,
                     "\t{form} {}, {}",
                     register(dst),
-                    self.operand(src)
+                    self.unit.operand(src)
                 );
             }
             Op::Compute(form, dst, operands) => {
-                let [a, b] = operands.map(|each| self.operand(each));
+                let [a, b] = operands.map(|each| self.unit.operand(each));
                 emit!(self.unit, "\t{form} {}, {a}, {b}", register(dst));
             }
             Op::Effect(form, operands) => {
-                let [a, b] = operands.map(|each| self.operand(each));
+                let [a, b] = operands.map(|each| self.unit.operand(each));
                 emit!(self.unit, "\t{form} {a}, {b}");
             }
             Op::Load {
                 form, dst, place, ..
             } => self.memory(form, register(dst), place, register(dst)),
-            Op::Store(form, src, place) => self.memory(form, &self.operand(src), place, SCRATCH),
+            Op::Store(form, src, place) => {
+                self.memory(form, &self.unit.operand(src), place, SCRATCH)
+            }
             Op::Call { callee, .. } => {
                 let form = if callee.is_constant() {
                     "call"
                 } else {
                     "callr"
                 };
-                emit!(self.unit, "\t{form} {}", self.operand(callee));
+                emit!(self.unit, "\t{form} {}", self.unit.operand(callee));
             }
             Op::Text(ref text) => emit!(self.unit, "{text}"),
             Op::Enter(_) => {}
@@ -271,11 +250,11 @@ pub fn data(unit: &mut Unit, all: &[Data]) {
         if !unit.is_packed(data) {
             emit!(unit, "\t.align 4");
         }
-        define(unit, data.symbol);
+        unit.define(data.symbol);
         for piece in Piece::of(data, 4) {
             match piece {
                 Piece::Zeros(count) => emit!(unit, "\t.space {count}"),
-                Piece::Pointer(id, offset) => emit!(unit, "\t.word {}", address(unit, id, offset)),
+                Piece::Pointer(id, offset) => emit!(unit, "\t.word {}", unit.address(id, offset)),
                 Piece::Bytes(bytes) => emit!(unit, "\t{}", directive(bytes)),
             }
         }

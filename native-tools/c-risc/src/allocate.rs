@@ -10,7 +10,7 @@ use crate::ranges::{Life, lives};
 use crate::spill;
 use oldiron_c_ir::graph::Graph;
 use oldiron_c_ir::optimise::Habits;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The weight of a value that spilling would not shorten.
 const UNSPILLABLE: f32 = 1e30;
@@ -222,14 +222,13 @@ impl Round<'_> {
     }
 
     /// Takes the register whose tenants weigh least, and gives them. If all weigh more, spills `reg`.
-    fn evict_for(&mut self, reg: usize, choices: &[u8]) -> Vec<usize> {
+    fn evict_for(&mut self, reg: usize, choices: &[u8]) -> BTreeSet<usize> {
         let (mut least, mut best) = (self.lives[reg].weight, None);
         for &register in choices {
-            let (mut cost, mut rivals) = (0.0, Vec::new());
+            let (mut cost, mut rivals) = (0.0, BTreeSet::new());
             let is_cheaper = self.rivals(reg, register).all(|rival| {
-                if !rivals.contains(&rival) {
+                if rivals.insert(rival) {
                     cost += self.lives[rival].weight;
-                    rivals.push(rival);
                 }
                 cost < least
             });
@@ -239,7 +238,7 @@ impl Round<'_> {
         }
         let Some((register, rivals)) = best else {
             self.spilled.push(reg);
-            return Vec::new();
+            return BTreeSet::new();
         };
         for &rival in &rivals {
             for (start, _) in &self.lives[rival].spans {

@@ -17,6 +17,7 @@ mod ranges;
 mod select;
 mod signature;
 mod spill;
+mod syntax;
 mod unit;
 
 pub use allocate::Registers;
@@ -24,6 +25,7 @@ pub use frame::Frame;
 pub use listing::Line;
 pub use select::{Addressing, Select, Selector};
 pub use signature::{Home, Signature};
+pub use syntax::Syntax;
 pub use unit::{Piece, Unit};
 
 use code::Code;
@@ -36,6 +38,7 @@ const LARGEST_FRAME: u64 = 1 << 30;
 pub trait Machine {
     const LAYOUT: &'static Layout;
     const REGISTERS: &'static Registers;
+    const SYNTAX: &'static Syntax;
     /// In a function of no more lines than this, a conditional branch reaches everywhere.
     const BRANCH_REACH: usize;
     type Select: Select;
@@ -74,7 +77,7 @@ pub fn compile<M: Machine>(mut module: Module, options: &Options) -> Result<Stri
     {
         *callee = Callee::Ordinary;
     }
-    let mut unit = Unit::new(&module);
+    let mut unit = Unit::new(&module, M::SYNTAX);
     let lower = |function: &mut _| M::lower(function, &mut unit);
     let signatures: Vec<_> = module.functions.iter_mut().map(lower).collect();
     if options.optimise {

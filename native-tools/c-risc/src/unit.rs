@@ -1,5 +1,6 @@
 //! One file's symbols and text.
 
+use crate::Syntax;
 use oldiron_c_ir::graph::Lists;
 use oldiron_c_ir::*;
 use rustc_hash::FxHashMap;
@@ -13,7 +14,8 @@ pub struct Unit {
     defined: Vec<bool>,
     helpers: FxHashMap<&'static str, SymbolId>,
     /// The number of the current function's first label.
-    pub first_label: u32,
+    pub(crate) first_label: u32,
+    pub(crate) syntax: &'static Syntax,
 }
 
 /// Appends a line to a [`Unit`]'s text.
@@ -27,7 +29,7 @@ macro_rules! emit {
 }
 
 impl Unit {
-    pub(crate) fn new(module: &Module) -> Unit {
+    pub(crate) fn new(module: &Module, syntax: &'static Syntax) -> Unit {
         let mut defined = vec![false; module.symbols.len()];
         let functions = module.functions.iter().map(|function| function.symbol);
         for symbol in functions.chain(module.data.iter().map(|data| data.symbol)) {
@@ -39,6 +41,7 @@ impl Unit {
             defined,
             helpers: FxHashMap::default(),
             first_label: 0,
+            syntax,
         }
     }
 

@@ -65,7 +65,15 @@ t.c:7:10: error: this initialiser is not a constant\nint g = f();\n         ^\n"
 #[case("int a __attribute__((unused);", "double brackets")]
 #[case("f(n) { asm(\"\" : \"=r\"(n)); }", "cannot have operands")]
 #[case("_Static_assert(sizeof(int) == 4, \"\");", "assertion fails")]
-#[case("f(n) { switch (n) { case 3 ... 1: ; } }", "a range must have")]
+#[case("f(n) { switch (n) { case 3 ... 1: ; } }", "range is empty")]
+#[case(
+    "f(long n) { switch (n) { case 0 ... 9000000: ; } }",
+    "more than 4194304 values"
+)]
+#[case(
+    "f(n) { extern int (*p)[n]; } g() { return sizeof *p; }",
+    "no known size"
+)]
 #[case("f(n) { int v[] = { [0 ... 1] = n++ }; }", "only constants")]
 #[case("f() { int a; long a; }", "already declared")]
 #[case("f(a) int b; {}", "not a parameter")]

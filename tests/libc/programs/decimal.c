@@ -8,8 +8,9 @@
 static double random_double(void)
 {
 	double high = random_bits(), low = random_bits() >> 11;
+	int scale = below(180) - 120;
 
-	return ldexp(floor(ldexp(high * 2097152 + low, -below(53))), below(180) - 120);
+	return ldexp(floor(ldexp(high * 2097152 + low, -below(53))), scale);
 }
 
 int main(void)

@@ -6,8 +6,6 @@ use crate::{
 };
 use oldiron_cpp::{Kind, name::*};
 
-const MOST_REPEATED: usize = 1 << 22;
-
 /// An aggregate that is being filled, and the index of its next part.
 struct Cursor {
     ty: Type,
@@ -235,12 +233,11 @@ impl Parser<'_> {
             return Ok(());
         }
         let is_constant = |item: &Item| self.tree.constant(item.value).is_some();
-        if !items[first..].iter().all(is_constant)
-            || (end - first) * count as usize + end > MOST_REPEATED
-        {
-            let message = format!("ranges can repeat only constants, and only {MOST_REPEATED}");
-            return Err(self.error(position, message));
+        if !items[first..].iter().all(is_constant) {
+            return Err(self.error(position, "a range can repeat only constants"));
         }
+        let further_items = (end - first).saturating_sub(1) as u64;
+        self.count_repeats(further_items * u64::from(count), position)?;
         let start = self.required_part(std::slice::from_ref(array))?.offset;
         for _ in 0..count {
             array.index = array.index.saturating_add(1);

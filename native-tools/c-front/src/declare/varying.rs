@@ -12,11 +12,17 @@ use oldiron_c_ir::{BinaryOp, STACK_ARRAY, Shape, Value};
 use oldiron_cpp::{Position, Token, name::*};
 
 impl Parser<'_> {
+    fn function_number(&self) -> usize {
+        self.globals.module.functions.len()
+    }
+
     /// The size of a type, which may be known only as the program runs.
     pub fn size_in_bytes(&mut self, ty: Type, position: Position) -> Parsed<Expr> {
         let size_type = self.difference_type().unsigned();
         Ok(match *self.types.form(ty) {
-            Form::Varying(_, Some(slot)) => self.object(size_type, slot.address(), position),
+            Form::Varying(_, Some((function, slot))) if function == self.function_number() => {
+                self.object(size_type, slot.address(), position)
+            }
             _ => {
                 let size = self.extent_of(ty, position)?.size;
                 self.integer(size.into(), size_type, position)
@@ -41,7 +47,9 @@ impl Parser<'_> {
             .tree
             .add(Node::Assign(place, size), size_type, position);
         self.lower().effect(fill);
-        Ok(self.types.intern(Form::Varying(element, Some(slot))))
+        Ok(self
+            .types
+            .intern(Form::Varying(element, Some((self.function_number(), slot)))))
     }
 
     pub fn varying_variable(&mut self, name: Token, ty: Type) -> Parsed<()> {

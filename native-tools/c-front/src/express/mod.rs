@@ -16,7 +16,6 @@ use oldiron_c_ir::Value;
 use oldiron_cpp::{Fatal, Kind, Name, Token, name::*};
 
 const TALLEST: u32 = 20_000;
-const LONGEST_RANGE: i64 = 1 << 16;
 
 /// Each assignment operator, and the operator that it applies.
 const COMPOUND: [(Name, Name); 10] = [
@@ -139,13 +138,11 @@ impl Parser<'_> {
         } else {
             first
         };
-        match last.wrapping_sub(first) {
-            0..LONGEST_RANGE => Ok((first, last)),
-            _ => Err(self.error(
-                position,
-                format!("a range must have 1 to {LONGEST_RANGE} values"),
-            )),
-        }
+        let Ok(count) = last.wrapping_sub(first).try_into() else {
+            return Err(self.error(position, "this range is empty"));
+        };
+        self.count_repeats(count, position)?;
+        Ok((first, last))
     }
 
     pub fn integer_constant(&mut self) -> Parsed<i64> {

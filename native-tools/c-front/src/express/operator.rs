@@ -233,7 +233,7 @@ impl Parser<'_> {
             [left, right] = [left, right].map(|pointer| {
                 self.by_constant(BinaryOp::Shr, result.unsigned(), pointer, 1 - size % 2)
             });
-            (size, ty) = if size % 2 == 0 {
+            (size, ty) = if size.is_multiple_of(2) {
                 (size / 2, ty)
             } else {
                 (size, Type::LONG)
