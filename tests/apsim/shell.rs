@@ -1,12 +1,7 @@
 //! Our shell against the host's `dash`, on both machines, and at its limits.
-use crate::guest::{Guest, run};
-use oldiron_guest::{Content, Entry, p32w};
+use crate::{guest::Guest, machines::Machine};
 use rstest::rstest;
-use std::{
-    fs::{self, File},
-    path::Path,
-    process::{Command, Stdio},
-};
+use std::{fs, path::Path, process::Command};
 
 const SUITE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shell");
 /// A script starts after each of these, with its title.
@@ -34,11 +29,9 @@ fn with_files() -> Guest {
     files().iter().fold(Guest::unconfigured(), add)
 }
 
-/// The command that runs them all, when they are in `directory`.
-fn driver(shell: &str, directory: &str) -> String {
-    format!(
-        "export SH={shell}; cd {directory}; mkdir run; cd run; $SH ../driver {directory}/scripts"
-    )
+/// The command that runs them all.
+fn driver(shell: &str) -> String {
+    format!("export SH={shell}; top=$PWD; mkdir run; cd run; $SH ../driver \"$top/scripts\"")
 }
 
 #[track_caller]
@@ -49,7 +42,8 @@ fn assert_same_as_dash(ours: &str) {
     let host = with_files();
     let mut command = Command::new(dash);
     oldiron_terminal::heed_signals(&mut command);
-    let script = driver(dash.to_str().unwrap(), host.path(".").to_str().unwrap());
+    let script = driver(dash.to_str().unwrap());
+    command.current_dir(host.path(""));
     command.env_clear().env("PATH", "/bin:/usr/bin");
     let output = command.args(["-c", &script]).output().unwrap();
     let theirs = String::from_utf8_lossy(&output.stdout);
@@ -62,40 +56,10 @@ fn assert_same_as_dash(ours: &str) {
     assert!(report.is_empty() && ours.len() == theirs.len(), "{report}");
 }
 
-#[test]
-fn it_agrees_with_dash_on_the_pdp11() {
-    let script = driver("/bin/sh", "/host");
-    assert_same_as_dash(&with_files().run(&["sh", "-c", &script]).output());
-}
-
-#[test]
-fn it_agrees_with_dash_on_p32w() {
-    let files: Vec<_> = (files().into_iter())
-        .map(|(path, text)| (format!("/tmp/{path}"), text))
-        .collect();
-    let entry = |path, content| Entry {
-        path,
-        mode: 0o755,
-        uid: 0,
-        gid: 0,
-        content,
-    };
-    let mut entries = vec![entry("/tmp/scripts", Content::Directory)];
-    entries.extend((files.iter()).map(|(path, text)| entry(path, Content::File(text.as_bytes()))));
-    let keys = format!("guest\n{} >/tmp/report\n", driver("/bin/sh", "/tmp"));
-    let host = Guest::unconfigured().with("keys", keys);
-    let card = host.path("card.img");
-    let image = File::create_new(&card).unwrap();
-    p32w::write_card(&image, 16, 0, p32w::FILES.iter().chain(&entries)).unwrap();
-
-    let mut emulator = Command::new(env!("CARGO_BIN_EXE_p32emu"));
-    emulator.env("XDG_CACHE_HOME", host.path("cache"));
-    emulator.stdin(File::open(host.path("keys")).unwrap());
-    let session = run(emulator.arg("-d").arg(&card).stdout(Stdio::piped()));
-    assert_eq!(session.status, 0, "{session:?}");
-    let mut reader = Command::new(env!("CARGO_BIN_EXE_p32fs"));
-    reader.arg("cat").arg(&card).arg("/tmp/report");
-    assert_same_as_dash(&run(reader.stdout(Stdio::piped())).output());
+#[rstest]
+fn it_agrees_with_dash(#[values(Machine::Pdp11, Machine::P32w)] machine: Machine) {
+    let report = machine.run(&with_files(), &driver("/bin/sh"));
+    assert_same_as_dash(&String::from_utf8_lossy(&report));
 }
 
 const TIDY: &str =

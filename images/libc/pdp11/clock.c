@@ -53,6 +53,19 @@ static void get_usage(int whose, clock_t *ticks)
 		ticks[i] = usage.spent[i].tv_sec * 60 + (usage.spent[i].tv_usec * 3 + 25000) / 50000;
 }
 
+/* From no moment in particular, and never -1. Before 2.10BSD they come a second at a time. */
+static clock_t elapsed_ticks(void)
+{
+	struct timeval now;
+
+	now.tv_usec = 0;
+	if (__era > 7)
+		_gettimeofday(&now, NULL);
+	else
+		now.tv_sec = time(NULL);
+	return (now.tv_sec * 60UL + now.tv_usec * 3 / 50000) & 0x7FFFFFFFL;
+}
+
 clock_t times(struct tms *t)
 {
 	struct {
@@ -74,7 +87,7 @@ clock_t times(struct tms *t)
 		t->tms_cutime = v4.children_user;
 		t->tms_cstime = v4.children_system;
 	}
-	return 0;
+	return elapsed_ticks();
 }
 
 unsigned alarm(unsigned seconds)
