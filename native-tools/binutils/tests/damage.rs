@@ -1,103 +1,14 @@
 //! Damaged objects and libraries are read or refused, by every tool, and never cause a panic.
 
-use oldiron_aout::{Archive, ArchiveFormat, Error, INDEX_NAME, Magic, Member, Module};
-use oldiron_as::Source;
-use oldiron_binutils::{das::Disassembler, nm, size, strip};
+mod subjects;
+
+use oldiron_aout::{Archive, Error, Module};
 use oldiron_ld::{Input, Options, link};
 use oldiron_universe::Universe;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use rstest::rstest;
-
-const UNIVERSES: &[(&str, ArchiveFormat)] = &[
-    ("v1", ArchiveFormat::Early),
-    ("v6", ArchiveFormat::Early),
-    ("bsd29", ArchiveFormat::Seventh),
-    ("bsd211", ArchiveFormat::Portable),
-];
-
-fn object(universe: &Universe) -> Vec<u8> {
-    let text = b".globl f, g; .comm c,4; f: mov c,d; jsr pc,*$f; br f; .data; d: b; .bss; b: .=.+2";
-    oldiron_as::assemble(
-        &[Source { name: "", text }],
-        &oldiron_as::Options::of(universe),
-    )
-    .unwrap()
-}
-
-fn library(universe: &Universe, format: ArchiveFormat) -> Vec<u8> {
-    let members = vec![
-        Member::new("a_member_with_a_long_name.o", object(universe)),
-        Member::new("odd", &b"abc"[..]),
-    ];
-    let mut archive = Archive { format, members };
-    if format != ArchiveFormat::Early {
-        archive
-            .build_index(&Member::new(INDEX_NAME, &[][..]))
-            .unwrap();
-    }
-    archive.encode().unwrap()
-}
-
-fn overlaid(universe: &'static Universe) -> Vec<u8> {
-    let options = Options {
-        magic: Magic::Pure,
-        allow_undefined: true,
-        ..Options::of(universe)
-    };
-    link(
-        &[Input::Overlay, Input::file("a.o", &object(universe))],
-        &options,
-    )
-    .map_or(object(universe), |linked| linked.bytes)
-}
-
-/// What each tool that refuses the file says.
-fn complaints(file: &[u8], universe: &'static Universe) -> Vec<String> {
-    let linker = |relocatable| Options {
-        relocatable,
-        allow_undefined: true,
-        ..Options::of(universe)
-    };
-    let link = |relocatable| {
-        link(
-            &[Input::Require("f"), Input::file("x", file)],
-            &linker(relocatable),
-        )
-    };
-    let disassemble = || {
-        let das = Disassembler::new(
-            file,
-            universe.dialect,
-            oldiron_as::Options::of(universe),
-            false,
-        )?;
-        anyhow::Ok(das.listing() + &das.source()?)
-    };
-    let list = || {
-        anyhow::Ok(nm::list(
-            nm::symbols(file, universe)?,
-            "",
-            &Default::default(),
-            universe.tools,
-            &mut Vec::new(),
-        )?)
-    };
-    let index = || Archive::parse(file)?.build_index(&Member::default());
-    let errors: [Option<anyhow::Error>; 8] = [
-        link(false).err().map(Into::into),
-        link(true).err().map(Into::into),
-        disassemble().err(),
-        list().err(),
-        index().err().map(Into::into),
-        size::describe(file, "x", false, universe)
-            .err()
-            .map(Into::into),
-        strip::strip(file, universe).err(),
-        strip::extract(file, strip::Part::Image, universe.dialect).err(),
-    ];
-    errors.iter().flatten().map(ToString::to_string).collect()
-}
+use subjects::{UNIVERSES, complaints, library, object, overlaid};
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 6000, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]

@@ -1,7 +1,5 @@
 //! Sound media of every kind.
 
-use oldiron_media::bytes::{set_long, set_word, words};
-use oldiron_media::{Report, Tree};
 use rstest::rstest;
 
 use crate::build::*;
@@ -62,37 +60,6 @@ fn filesystems_are_found_at_any_sector(#[values("v6", "v7", "bsd29", "bsd211")] 
     let (tree, problems) = open(&[&pattern(7 * 512), &disk[..], &[0; 1536], &disk].concat());
     assert_eq!(problems, "");
     assert_eq!(read(&tree, "usr/last"), read(&tree, "block138/usr/last"));
-}
-
-/// Partition `a` holds the label and an fstab, `b` is swap, `c` is everything, and `g` is `/usr`.
-pub fn labelled_disk() -> Vec<u8> {
-    let mut root = Tree::default();
-    let table = file("/dev/ra0a / ufs rw 1 1\n/dev/ra0g\t/usr ufs rw 1 2\n");
-    root.insert(b"etc/fstab", table, &mut Report::default());
-    let parts = [
-        medium("bsd211", &root),
-        pattern(4096),
-        medium("bsd211", &sample()),
-    ];
-    let mut disk = parts.concat();
-    let label = &mut disk[512..1024];
-    set_long(label, 0, 0x8256_4557);
-    set_long(label, 110, 0x8256_4557);
-    set_word(label, 116, 7);
-    for (index, size, start, kind) in [
-        (0, 128, 0, 5),
-        (1, 8, 128, 1),
-        (2, 264, 0, 0),
-        (6, 128, 136, 5),
-    ] {
-        let row = &mut label[122 + 12 * index..];
-        set_long(row, 0, size);
-        set_long(row, 4, start);
-        row[10] = kind;
-    }
-    let parity = words(label).fold(0, |sum, word| sum ^ word);
-    set_word(label, 114, parity);
-    disk
 }
 
 #[test]

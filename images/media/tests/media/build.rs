@@ -1,16 +1,17 @@
-//! Trees and media to test with.
+//! Trees and media to test with. The fuzzer uses them too.
 
 use std::collections::BTreeMap;
 use std::io::Write;
 
 use oldiron_media::bytes::{Spool, set_long, set_word, words};
-use oldiron_media::filesystem::{FORMATS, Format, Plan};
+use oldiron_media::filesystem::{Disk, FORMATS, Format, Plan};
 use oldiron_media::{Device, Image, Kind, Medium, Node, Report, Selection, Status, Tree, shown};
-use proptest::test_runner::{Config, RngSeed};
 
 pub const DATE: i64 = 300_000_000;
 
-pub fn seeded(cases: u32) -> Config {
+#[cfg(test)]
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
     Config {
         cases,
         rng_seed: RngSeed::Fixed(11),
@@ -397,4 +398,46 @@ pub fn wrap(wrapper: &str, data: &[u8]) -> Vec<u8> {
         "gzip tape" => gzip(&tape(&[data], 511)),
         _ => data.into(),
     }
+}
+
+/// Partition `a` holds the label and an fstab, `b` is swap, `c` is everything, and `g` is `/usr`.
+pub fn labelled_disk() -> Vec<u8> {
+    let mut root = Tree::default();
+    let table = file("/dev/ra0a / ufs rw 1 1\n/dev/ra0g\t/usr ufs rw 1 2\n");
+    root.insert(b"etc/fstab", table, &mut Report::default());
+    let parts = [
+        medium("bsd211", &root),
+        pattern(4096),
+        medium("bsd211", &sample()),
+    ];
+    let mut disk = parts.concat();
+    let label = &mut disk[512..1024];
+    set_long(label, 0, 0x8256_4557);
+    set_long(label, 110, 0x8256_4557);
+    set_word(label, 116, 7);
+    for (index, size, start, kind) in [
+        (0, 128, 0, 5),
+        (1, 8, 128, 1),
+        (2, 264, 0, 0),
+        (6, 128, 136, 5),
+    ] {
+        let row = &mut label[122 + 12 * index..];
+        set_long(row, 0, size);
+        set_long(row, 4, start);
+        row[10] = kind;
+    }
+    let parity = words(label).fold(0, |sum, word| sum ^ word);
+    set_word(label, 114, parity);
+    disk
+}
+
+/// Keeps a change to a disk if it succeeds, as an `Image` does but without waiting for the host.
+pub fn attempt(data: &mut Vec<u8>, change: impl FnOnce(Disk) -> anyhow::Result<()>) -> bool {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, &*data).unwrap();
+    let is_done = change(Disk::new(file.as_file(), 0).unwrap()).is_ok();
+    if is_done {
+        *data = std::fs::read(&file).unwrap();
+    }
+    is_done
 }

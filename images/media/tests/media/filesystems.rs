@@ -120,7 +120,7 @@ fn an_image_stays_compressed(#[values("gzip", "zstd")] wrapper: &str) {
 
 #[test]
 fn writing_one_partition_leaves_the_rest() {
-    let before = crate::archives::labelled_disk();
+    let before = labelled_disk();
     let scratch = Scratch::new(&before);
     scratch.put("bin/su", file("both names")).unwrap();
     assert!(scratch.data()[..136 * 512] == before[..136 * 512]);

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use oldiron_media::Tree;
-use oldiron_media::filesystem::{Disk, Editor};
+use oldiron_media::filesystem::Editor;
 use oldiron_media::host::Existing;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -15,7 +15,7 @@ use crate::host::{extract, names};
 static MEDIA: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let kinds = KINDS.into_iter().chain(["tp"]);
     let media = kinds.map(|kind| medium(kind, &sample()));
-    media.chain([crate::archives::labelled_disk()]).collect()
+    media.chain([labelled_disk()]).collect()
 });
 
 type Harm = Vec<(Index, usize, u8)>;
@@ -44,17 +44,6 @@ fn small_files(tree: &Tree) -> Vec<Vec<u8>> {
         .walk(Tree::ROOT, b"")
         .filter(|&(_, id)| !tree[id].is_directory());
     files.map(|(_, id)| tree[id].head(1 << 16)).collect()
-}
-
-/// Keeps a change to a disk if it succeeds, as an `Image` does but without waiting for the host.
-fn attempt(data: &mut Vec<u8>, change: impl FnOnce(Disk) -> anyhow::Result<()>) -> bool {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, &*data).unwrap();
-    let is_done = change(Disk::new(file.as_file(), 0).unwrap()).is_ok();
-    if is_done {
-        *data = std::fs::read(&file).unwrap();
-    }
-    is_done
 }
 
 proptest! {
