@@ -2,6 +2,14 @@
 
 use crate::Runtime;
 
+const LONG_PRODUCT: &str = include_str!("../helpers/lmul.s");
+const LONG_DIVISION: &str = include_str!("../helpers/ludiv.s");
+const SIGNED: &str = include_str!("../helpers/ldiv.s");
+const UNSIGNED: &str = include_str!("../helpers/uldiv.s");
+
+/// The assembly language that multiplies and divides longs, for a program with no C library.
+pub const LONG_ARITHMETIC: [&str; 4] = [LONG_PRODUCT, SIGNED, UNSIGNED, LONG_DIVISION];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Helper {
     Csv,
@@ -47,15 +55,11 @@ impl Helper {
 
     /// The pieces of text that define it, if the library does not.
     pub fn private_text(self, runtime: Runtime) -> &'static [&'static str] {
-        const LONG_DIVISION: &str = include_str!("../helpers/ludiv.s");
-        const SIGNED: &str = include_str!("../helpers/ldiv.s");
         match self {
-            Helper::Lmul if runtime == Runtime::V6 => &[include_str!("../helpers/lmul.s")],
+            Helper::Lmul if runtime == Runtime::V6 => &[LONG_PRODUCT],
             Helper::Ldiv | Helper::Lrem if runtime == Runtime::V6 => &[SIGNED, LONG_DIVISION],
             // 2.11BSD has these, but they go wrong from 2^31 up.
-            Helper::Uldiv | Helper::Ulrem if runtime != Runtime::Own => {
-                &[include_str!("../helpers/uldiv.s"), LONG_DIVISION]
-            }
+            Helper::Uldiv | Helper::Ulrem if runtime != Runtime::Own => &[UNSIGNED, LONG_DIVISION],
             Helper::DivideUnsigned => &[include_str!("../helpers/udivrem.s")],
             Helper::ShiftUnsigned => &[include_str!("../helpers/ulshr.s")],
             _ => &[],

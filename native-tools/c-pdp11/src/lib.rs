@@ -24,6 +24,7 @@ mod track;
 mod unit;
 
 use convention::Convention;
+pub use helpers::LONG_ARITHMETIC;
 use oldiron_c_ir::optimise;
 use oldiron_c_ir::{ByteOrder, CompileError, FloatFormat, Layout, Module, Options, Target, Type};
 

@@ -2,7 +2,7 @@
 
 use crate::{Widths, sample};
 use anyhow::{Context, Result, anyhow, ensure};
-use oldiron_c_pdp11::{Pdp11, Runtime};
+use oldiron_c_pdp11::{LONG_ARITHMETIC, Pdp11, Runtime};
 use oldiron_cc::{Toolchain, pdp11::Pdp11Toolchain};
 use oldiron_ld::Input;
 use oldiron_universe::Universe;
@@ -18,13 +18,7 @@ const RUNTIMES: [Runtime; 5] = [
     Runtime::Bsd211,
 ];
 const MOST_INSTRUCTIONS: &str = "50000000";
-const LIBRARY: &str = concat!(
-    include_str!("runtime.s"),
-    include_str!("../../c-pdp11/helpers/lmul.s"),
-    include_str!("../../c-pdp11/helpers/ldiv.s"),
-    include_str!("../../c-pdp11/helpers/uldiv.s"),
-    include_str!("../../c-pdp11/helpers/ludiv.s"),
-);
+const RUNTIME: &str = include_str!("runtime.s");
 
 /// Checks one seed's program with and without `-O`. The seed also chooses the library's conventions.
 pub fn check(seed: u64, apsim: &Path) -> Result<()> {
@@ -76,7 +70,8 @@ fn build(
         "random.s",
         assembly.map_err(|_| anyhow!(messages))?.as_bytes(),
     )?;
-    let library = format!("overlay = {}\n{LIBRARY}", u8::from(has_overlay_word));
+    let (overlay, arithmetic) = (u8::from(has_overlay_word), LONG_ARITHMETIC.concat());
+    let library = format!("overlay = {overlay}\n{RUNTIME}{arithmetic}");
     let library = tools.assemble("runtime.s", library.as_bytes())?;
     let inputs = [
         Input::file("runtime.o", &library),

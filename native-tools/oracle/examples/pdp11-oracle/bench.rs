@@ -75,7 +75,7 @@ impl Bench {
             .or_else(|| Universe::of_root(&settings.root));
         let bin = match &settings.bin {
             Some(bin) => bin.canonicalize()?,
-            None => std::env::current_exe()?.with_file_name(""),
+            None => std::env::current_exe()?.with_file_name(".."),
         };
         Ok(Self {
             universe: universe.context("cannot tell the root's release; name it with -u")?,

@@ -59,7 +59,7 @@ struct Settings {
     /// Keep the genuine compiler's output here, for later runs
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
-    /// Where apsim and the pdp11-* commands are [default: beside this program]
+    /// Where apsim and the pdp11-* commands are [default: above this program's directory]
     #[arg(long, value_name = "DIR")]
     bin: Option<PathBuf>,
     /// Keep the inputs and outputs of each disagreement here
