@@ -1,5 +1,5 @@
 //! `--debug` and `--profile`, for any emulator.
-use crate::{options::EmulatorOptions, paths::debugger_history, scratch::Scratch};
+use crate::{files::create, options::EmulatorOptions, paths::debugger_history, scratch::Scratch};
 use anyhow::Context;
 use nix::sys::termios::{SetArg, tcgetattr, tcsetattr};
 use oldiron_debugger::{Console, Debugger, Pause, Profiler, Target};
@@ -7,7 +7,6 @@ use oldiron_terminal::HostSignal;
 use std::{
     fs::File,
     io::{self, BufWriter, IsTerminal, Write},
-    path::Path,
     sync::Arc,
     time::Duration,
 };
@@ -15,9 +14,22 @@ use std::{
 /// How long a system that is being debugged has to end by itself.
 const PATIENCE: Duration = Duration::from_millis(1500);
 
+/// From here on a signal leads to an orderly end. Under the debugger, scratch files belong in the
+/// directory that is returned.
+pub fn catch_signals(
+    options: &EmulatorOptions,
+    pass_on: impl Fn(HostSignal) + Send + 'static,
+) -> anyhow::Result<Option<Arc<Scratch>>> {
+    if options.debug {
+        return Scratch::new(|scratch| catch_signals_while_debugging(pass_on, scratch)).map(Some);
+    }
+    oldiron_terminal::catch_signals(pass_on)?;
+    Ok(None)
+}
+
 /// A system that is paused at the debugger's prompt cannot act on a signal. So this passes each one
 /// on, and if the system should then have ended and has not, cleans up and exits.
-pub fn catch_signals_while_debugging(
+fn catch_signals_while_debugging(
     pass_on: impl Fn(HostSignal) + Send + 'static,
     scratch: &Arc<Scratch>,
 ) -> anyhow::Result<()> {
@@ -38,10 +50,6 @@ pub fn catch_signals_while_debugging(
 pub enum Observation {
     Debug,
     Profile { table: Box<dyn Write>, graph: File },
-}
-
-fn create(path: &Path) -> anyhow::Result<File> {
-    File::create(path).with_context(|| format!("cannot write {}", path.display()))
 }
 
 impl Observation {

@@ -1,5 +1,5 @@
 //! `pdp11-cc --vintage`: the root's own `cc`, run in the emulator on the host's files.
-use crate::{apsim, variables::Variables};
+use crate::{apsim, command::say, emulator::Emulator, variables::Variables};
 use anyhow::{Result, ensure};
 use clap::Parser;
 use oldiron_cc::{
@@ -116,10 +116,8 @@ pub fn run(invocation: &Invocation) -> Result<u8> {
     let root = apsim::Root::choose(&options, &Variables::Host)?;
     options.scratch = !std::env::current_dir()?.starts_with(root.directory().canonicalize()?);
     if invocation.request.is_verbose {
-        eprintln!(
-            "pdp11-cc: run {}",
-            options.command.join(" ".as_ref()).display()
-        );
+        let words = options.command.join(" ".as_ref());
+        say(format_args!("pdp11-cc: run {}", words.display()));
     }
-    apsim::run(options)
+    options.run()
 }

@@ -6,18 +6,30 @@ use std::{
     path::{Path, PathBuf},
     process::Command,
 };
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// A transcript that names no emulator is apsim's to complain of.
-fn emulator_of(transcript: &Path) -> &'static str {
-    let text = fs::read_to_string(transcript).unwrap();
-    let is_named = |name: &&str| text.contains(&format!("\n@run {name}"));
-    ["p32emu", "mmix"]
-        .into_iter()
-        .find(is_named)
-        .unwrap_or("apsim")
+/// Each transcript's path from the root, and the first word of its `@run`.
+fn transcripts() -> impl Iterator<Item = (PathBuf, String)> {
+    let files = WalkDir::new(Path::new(ROOT).join("tests")).sort_by_file_name();
+    let paths = files.into_iter().map(|file| file.unwrap().into_path());
+    let with_emulator = |path: PathBuf| {
+        let text = fs::read_to_string(&path).unwrap();
+        let run = text.lines().find_map(|line| line.strip_prefix("@run"));
+        let emulator = run.and_then(|words| words.split_whitespace().next());
+        let emulator = emulator.unwrap_or_default().into();
+        (path.strip_prefix(ROOT).unwrap().into(), emulator)
+    };
+    paths
+        .filter(|path| path.extension().is_some_and(|end| end == "transcript"))
+        .map(with_emulator)
+}
+
+#[test]
+fn every_transcript_names_an_emulator() {
+    let strays = transcripts().filter(|(_, name)| !matches!(&**name, "apsim" | "p32emu" | "mmix"));
+    assert_eq!(Vec::from_iter(strays), []);
 }
 
 #[rstest]
@@ -25,11 +37,7 @@ fn emulator_of(transcript: &Path) -> &'static str {
 #[case::p32emu(env!("CARGO_BIN_EXE_p32emu"))]
 #[case::mmix(env!("CARGO_BIN_EXE_mmix"))]
 fn every_transcript_replays(#[case] emulator: &str) {
-    let files = WalkDir::new(Path::new(ROOT).join("tests")).sort_by_file_name();
-    let transcripts = (files.into_iter().flatten().map(DirEntry::into_path))
-        .filter(|path| path.extension().is_some_and(|end| end == "transcript"))
-        .filter(|path| emulator.ends_with(emulator_of(path)))
-        .map(|path| PathBuf::from(path.strip_prefix(ROOT).unwrap()));
+    let own = transcripts().filter(|(_, name)| emulator.ends_with(&format!("/{name}")));
     let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
     // The report is not captured, so that what was skipped is seen even when the rest pass.
     let status = Command::new(emulator)
@@ -40,7 +48,7 @@ fn every_transcript_replays(#[case] emulator: &str) {
             Path::new(env!("OLDIRON_VINTAGE_ROOTS")).join(".."),
         )
         .arg("--transcript")
-        .args(transcripts)
+        .args(own.map(|(path, _)| path))
         .status();
     assert!(status.unwrap().success(), "see the differences above");
 }

@@ -1,12 +1,12 @@
 //! The root of our own shell and commands, which is built into `apsim`.
-use super::Options;
-use crate::{options::say, paths::data_directory};
+use super::{Options, programs::is_script};
+use crate::{command::say, paths::data_directory};
 use anyhow::Context;
 use oldiron_catalogue::keep_current;
 use oldiron_guest::pdp11::{EDITION, FILES, UNIVERSE, tree};
 use oldiron_universe::Universe;
 use std::{
-    io::{IsTerminal, Read},
+    io::IsTerminal,
     path::{Path, PathBuf},
 };
 use tempfile::TempDir;
@@ -21,12 +21,6 @@ pub struct Bundled {
 
 fn kept_path() -> Option<PathBuf> {
     Some(data_directory()?.join("bundled/root"))
-}
-
-fn is_script(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let mut read = || std::fs::File::open(path)?.take(64).read_to_end(&mut start);
-    path.is_file() && read().is_ok() && !start.contains(&0)
 }
 
 impl Bundled {

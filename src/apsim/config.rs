@@ -1,9 +1,6 @@
 //! What the command line and the variables say to the kernel, live or in a transcript.
 use super::{Options, root::Root};
-use crate::{
-    options::{LIMIT_STATUS, Speed},
-    variables::Variables,
-};
+use crate::{command::LIMIT_STATUS, options::Speed, variables::Variables};
 use oldiron_hostfs::{self as hostfs, Overlay};
 use oldiron_unix::{Command, Config, Ending, MAX_PID, Signal};
 use std::os::unix::ffi::OsStrExt;

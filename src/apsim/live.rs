@@ -6,13 +6,15 @@ use super::{
     root::Root,
 };
 use crate::{
-    observe::{Observation, catch_signals_while_debugging},
-    options::{Statistics, say},
+    command::say,
+    files::duplicate,
+    observe::{Observation, catch_signals},
     paths::translation_cache,
-    scratch::Scratch,
+    replay::finish_recording,
+    statistics::{Reporter, Statistics},
     variables::Variables,
 };
-use anyhow::Context;
+use anyhow::ensure;
 use oldiron_hostfs::Overlay;
 use oldiron_pdp11::{CYCLE_NANOSECONDS, Texts};
 use oldiron_terminal::Terminal;
@@ -28,17 +30,8 @@ use std::{
 
 pub fn run(options: Options) -> anyhow::Result<u8> {
     let root = Root::choose(&options, &Variables::Host)?;
-    // From here on a signal leads to an orderly end, which removes the scratch files.
     let inbox = Inbox::default();
-    let pass_on = inbox.signal_receiver();
-    let scratch = if options.emulator.debug {
-        Some(Scratch::new(|scratch| {
-            catch_signals_while_debugging(pass_on, scratch)
-        })?)
-    } else {
-        oldiron_terminal::catch_signals(pass_on)?;
-        None
-    };
+    let scratch = catch_signals(&options.emulator, inbox.signal_receiver())?;
     let mut config = Config {
         inbox,
         ..connected(&options, &root)?
@@ -50,9 +43,10 @@ pub fn run(options: Options) -> anyhow::Result<u8> {
     if record.is_some() {
         replay::isolate(&mut config.filesystem, None)?;
         let is_on_terminal = config.stdio.iter().all(Option::is_none);
-        is_on_terminal
-            .then_some(())
-            .context("--record needs a terminal on stdin, stdout and stderr")?;
+        ensure!(
+            is_on_terminal,
+            "--record needs a terminal on stdin, stdout and stderr"
+        );
     }
     if let (None, Some(overlay)) = (&config.filesystem.overlay, root.own_overlay()) {
         let (medium, place) = (root.source().display(), overlay.display());
@@ -68,7 +62,7 @@ pub fn run(options: Options) -> anyhow::Result<u8> {
         .cloned()
         .collect();
     let system = System::new(config, &command(&options, &Variables::Host)?)?;
-    let reporter = options.emulator.reporter()?;
+    let reporter = Reporter::new(&options.emulator)?;
     let observation = Observation::wanted(&options.emulator)?;
     let recorder = record.map(|path| {
         Recorder::new::<Replay>(
@@ -111,7 +105,8 @@ pub fn run(options: Options) -> anyhow::Result<u8> {
         machine_time: Duration::from_nanos(counts.cycles * CYCLE_NANOSECONDS),
     })?;
     if let Some(recorder) = recorder {
-        replay::with_shared(&options, None, |shared| recorder.finish::<Replay>(shared))?;
+        let common = replay::Common::new(&options, None);
+        finish_recording::<Replay, _>(recorder, &options.emulator, common)?;
     }
     // A host `make` must not go on with a truncated file.
     Ok(status.max(has_lost_output.into()))
@@ -140,8 +135,7 @@ fn connected(options: &Options, root: &Root) -> anyhow::Result<Config> {
 
 /// A standard stream to pass through, or `None` for a terminal.
 fn stream(stream: impl AsFd + IsTerminal) -> io::Result<Option<File>> {
-    if stream.is_terminal() {
-        return Ok(None);
-    }
-    Ok(Some(stream.as_fd().try_clone_to_owned()?.into()))
+    (!stream.is_terminal())
+        .then(|| duplicate(stream))
+        .transpose()
 }

@@ -3,19 +3,38 @@ mod bundled;
 mod config;
 mod live;
 mod options;
+mod programs;
 mod replay;
 mod root;
 
+pub(crate) use bundled::Bundled;
 pub use options::Options;
 pub(crate) use root::Root;
 
-/// Does what the options ask, and returns the exit status.
-pub fn run(options: Options) -> anyhow::Result<u8> {
-    keep_freed_memory();
-    if options.emulator.transcripts.transcript.is_empty() {
-        live::run(options)
-    } else {
-        replay::run(&options)
+use crate::{emulator::Emulator, options::EmulatorOptions};
+use clap::{CommandFactory, builder::PossibleValuesParser};
+use oldiron_universe::UNIVERSES;
+
+impl Emulator for Options {
+    const NAME: &str = "apsim";
+
+    fn for_completion() -> clap::Command {
+        let names = PossibleValuesParser::new(UNIVERSES.iter().map(|universe| universe.name));
+        Self::command().mut_arg("universe", |option| option.value_parser(names))
+    }
+
+    fn shared(&self) -> &EmulatorOptions {
+        &self.emulator
+    }
+
+    fn run(self) -> anyhow::Result<u8> {
+        keep_freed_memory();
+        live::run(self)
+    }
+
+    fn replay(self) -> anyhow::Result<u8> {
+        keep_freed_memory();
+        replay::run(&self)
     }
 }
 

@@ -26,7 +26,6 @@ pub struct Options {
     /// Leave the root as it is: changes to it last only for this run
     #[arg(long)]
     pub scratch: bool,
-
     /// Let the guest use the host's TCP and UDP, not only a loopback inside the emulator
     #[arg(long)]
     pub net: bool,

@@ -6,20 +6,19 @@ use super::{
     root::Root,
 };
 use crate::{
+    emulator::Emulator,
     paths::{genuine_root, translation_cache},
-    replay::{Messages, failure, parse_run, replay_all},
-    scratch::Scratch,
+    replay::{Messages, confine_mounts, failure, new_files, parse_run, refuse, replay_all},
     variables::Variables,
 };
 use anyhow::ensure;
-use oldiron_hostfs::{self as hostfs, NewFile, Overlay};
+use oldiron_hostfs::{self as hostfs, Overlay};
 use oldiron_pdp11::Texts;
-use oldiron_transcript::{InputFile, Machine, Setup, StartError, Stop};
+use oldiron_transcript::{Machine, Setup, StartError, Stop};
 use oldiron_universe::Universe;
 use oldiron_unix::{Pause, System};
 use parking_lot::Mutex;
 use std::{
-    io,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -29,34 +28,29 @@ pub fn run(options: &Options) -> anyhow::Result<u8> {
     let named = options.universe.as_deref().map(Universe::named);
     let named = named.transpose()?;
     let substitute = options.root.clone().map(|path| Root::given(path, named));
-    with_shared(options, substitute.transpose()?, |shared| {
-        replay_all::<Replay>(&options.emulator, shared)
-    })
+    let common = Common::new(options, substitute.transpose()?);
+    replay_all::<Replay, _>(&options.emulator, common)
 }
 
-pub struct Shared {
+type Shared = crate::replay::Shared<Common>;
+
+/// The code and the roots that all the systems of a replay use.
+pub struct Common {
     texts: Arc<Texts>,
-    scratch: Arc<Scratch>,
     /// Stands in for the genuine root of its universe.
     substitute: Option<Root>,
     /// Unpacked when the first transcript wants it. The user's own copy may have been changed.
     bundled: Mutex<Option<Arc<Bundled>>>,
 }
 
-pub fn with_shared<T>(
-    options: &Options,
-    substitute: Option<Root>,
-    replay: impl FnOnce(&Arc<Shared>) -> io::Result<T>,
-) -> anyhow::Result<T> {
-    let shared = Arc::new(Shared {
-        texts: Texts::with_cache(options.emulator.engine, translation_cache()).into(),
-        scratch: Scratch::new(Scratch::remove_on_signal)?,
-        substitute,
-        bundled: Mutex::default(),
-    });
-    let result = replay(&shared);
-    shared.scratch.remove();
-    Ok(result?)
+impl Common {
+    pub fn new(options: &Options, substitute: Option<Root>) -> Self {
+        Self {
+            texts: Texts::with_cache(options.emulator.engine, translation_cache()).into(),
+            substitute,
+            bundled: Mutex::default(),
+        }
+    }
 }
 
 /// Keeps the guest from changing anything on the host, and from seeing the working directory.
@@ -138,7 +132,7 @@ impl Shared {
             return Root::given(base.join(directory), named).map_err(failure);
         }
         let Some(universe) = named else {
-            let mut bundled = self.bundled.lock();
+            let mut bundled = self.own.bundled.lock();
             let copy = match &*bundled {
                 Some(copy) => copy.clone(),
                 None => Bundled::fresh(self.scratch.path()).map_err(failure)?.into(),
@@ -146,6 +140,7 @@ impl Shared {
             return Ok(Root::bundled(bundled.insert(copy).clone()));
         };
         let substitute = self
+            .own
             .substitute
             .as_ref()
             .filter(|root| root.universe == universe);
@@ -159,13 +154,13 @@ impl Shared {
 
 fn parse(command: &[String]) -> anyhow::Result<Options> {
     let mut options: Options = parse_run(command)?;
-    options.emulator.enter_transcript()?;
-    ensure!(!options.net, "--net cannot be used in a transcript");
+    options.emulator.deterministic = true;
+    refuse(&[("--net", options.net)])?;
     Ok(options)
 }
 
 impl Machine for Replay {
-    const COMMAND: &str = "apsim";
+    const COMMAND: &str = Options::NAME;
     const VARIABLES: &[&str] = &[
         "APSIM_UID",
         "APSIM_GID",
@@ -186,26 +181,15 @@ impl Machine for Replay {
 
         let filesystem = &mut config.filesystem;
         isolate(filesystem, Some(scratch.path())).map_err(failure)?;
-        for mount in &mut filesystem.mounts {
-            mount.host = setup.directory.join(&mount.host);
-        }
-        let new_file = |InputFile {
-                            path,
-                            mode,
-                            contents,
-                        }| NewFile {
-            path,
-            mode,
-            contents,
-        };
-        filesystem.files = setup.files.into_iter().map(new_file).collect();
+        confine_mounts(&mut filesystem.mounts, &setup.directory);
+        filesystem.files = new_files(setup.files);
 
         let mut terminals = setup.terminals.into_iter().map(Arc::new);
         let console = terminals.next().expect("there is always a console");
         let messages = Messages::new(console.clone());
         config.console = Some(console);
         config.terminals = terminals.collect();
-        config.texts = shared.texts.clone();
+        config.texts = shared.own.texts.clone();
         let diagnostics = messages.clone();
         config.diagnostics = Box::new(move |text| {
             diagnostics.send(text);

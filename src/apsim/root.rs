@@ -1,26 +1,26 @@
 //! Deciding on the universe and the root.
-use super::{Options, bundled::Bundled};
+use super::{
+    Options,
+    bundled::Bundled,
+    programs::{
+        default_universe, examine, has_magic_number, is_headerless, state_guess,
+        universe_of_programs,
+    },
+};
 use crate::{
-    options::say,
+    command::say,
     paths::{installed_root, places},
     variables::Variables,
 };
 use anyhow::{Context, bail, ensure};
-use oldiron_aout::Magic;
 use oldiron_catalogue::{Unpacked, offer_to_install};
-use oldiron_universe::{DEFAULT_NAME, Tools, UNIVERSES, Universe};
-use oldiron_unix::{Insistence, Recognition, recognise};
+use oldiron_universe::{UNIVERSES, Universe};
+use oldiron_unix::Insistence;
 use std::{
-    io::Read,
     path::{Path, PathBuf},
     sync::Arc,
 };
 use tempfile::TempDir;
-
-/// Programs that nearly every root has.
-const WITNESSES: [&str; 3] = ["bin/sh", "bin/ls", "bin/ed"];
-/// More than any a.out holds.
-const MAX_PROGRAM_BYTES: u64 = 4 << 20;
 
 enum Directory {
     Chosen(PathBuf),
@@ -50,7 +50,7 @@ impl Root {
         }
     }
 
-    pub(super) fn bundled(copy: Arc<Bundled>) -> Self {
+    pub fn bundled(copy: Arc<Bundled>) -> Self {
         Self {
             universe: Bundled::universe(),
             insistence: Insistence::None,
@@ -192,10 +192,6 @@ fn root_of(universe: &Universe) -> Option<PathBuf> {
     installed_root(universe.name).filter(|path| path.is_dir())
 }
 
-fn default_universe() -> &'static Universe {
-    Universe::named(DEFAULT_NAME).expect("the table has the default")
-}
-
 /// One installed root leaves no doubt. Of several, the default must be one.
 fn usual_universe() -> anyhow::Result<Option<&'static Universe>> {
     let has_roots = installed_root("").is_some_and(|directory| directory.is_dir());
@@ -208,55 +204,4 @@ fn usual_universe() -> anyhow::Result<Option<&'static Universe>> {
             "several roots are installed; name a universe with -u, or a root with --root or --bundled"
         ),
     }
-}
-
-/// For a root that has no telltale files.
-fn universe_of_programs(root: &Path, name: &Path, program: Option<&Path>) -> &'static Universe {
-    let mut witnesses = WITNESSES.map(|name| root.join(name)).to_vec();
-    if let Some(program) = program {
-        let relative = program.strip_prefix("/").unwrap_or(program);
-        witnesses.extend([
-            root.join("bin").join(relative),
-            root.join(relative),
-            program.into(),
-        ]);
-    }
-    let found = witnesses.iter().filter_map(|path| examine(path));
-    let best = found.min_by_key(|found| (!found.is_clear, found.universes.len()));
-    let universe = best
-        .as_ref()
-        .map_or_else(default_universe, |best| best.universes[0]);
-    if !best.is_some_and(|best| best.is_clear) {
-        state_guess(name, universe);
-    }
-    universe
-}
-
-fn state_guess(subject: &Path, universe: &Universe) {
-    let subject = subject.display();
-    say(format_args!(
-        "apsim: {subject}: its release is not clear; guessing {universe} (-u names another)"
-    ));
-}
-
-fn read_start(path: &Path, length: u64) -> Option<Vec<u8>> {
-    let file = path.is_file().then(|| std::fs::File::open(path))?.ok()?;
-    let mut bytes = Vec::new();
-    file.take(length).read_to_end(&mut bytes).ok()?;
-    Some(bytes)
-}
-
-fn examine(program: &Path) -> Option<Recognition> {
-    recognise(&read_start(program, MAX_PROGRAM_BYTES)?)
-}
-
-/// A damaged a.out deserves the loader's message, not an offer of a root.
-fn has_magic_number(path: &Path) -> bool {
-    let start = read_start(path, 2).and_then(|bytes| bytes.try_into().ok());
-    start.is_some_and(|magic| Magic::try_from(u16::from_le_bytes(magic)).is_ok())
-}
-
-/// The first two editions ran any file. A path from `/` is likelier to mean one of the guest's.
-fn is_headerless(path: &Path, universe: &Universe) -> bool {
-    universe.tools <= Tools::Second && path.is_relative() && path.is_file()
 }

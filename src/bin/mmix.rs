@@ -1,5 +1,3 @@
-use std::process::ExitCode;
-
-fn main() -> ExitCode {
-    oldiron::mmix::run(std::env::args_os()).into()
+fn main() -> std::process::ExitCode {
+    oldiron::emulator::main::<oldiron::mmix::Options>()
 }

@@ -1,6 +1,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
+use oldiron::command::{self, say};
 use oldiron_guest::p32w::{USUAL_MEBIBYTES, create_card};
 use oldiron_media::p32fs::{AFTER_HELP, Verb, run};
 
@@ -23,22 +24,18 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match Command::try_parse() {
-        Ok(Command::New {
+    command::main("p32fs", 1, Command::try_parse(), |command| match command {
+        Command::New {
             image,
             mebibytes,
             force,
-        }) => match create_card(&image, mebibytes, force) {
+        } => match create_card(&image, mebibytes, force) {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) => {
-                eprintln!("p32fs: {}: {error:#}", image.display());
+                say(format_args!("p32fs: {}: {error:#}", image.display()));
                 ExitCode::FAILURE
             }
         },
-        Ok(Command::Verb(verb)) => run(&verb),
-        Err(message) => {
-            message.print().ok();
-            u8::from(message.use_stderr()).into()
-        }
-    }
+        Command::Verb(verb) => run(&verb),
+    })
 }

@@ -1,3 +1,11 @@
+use oldiron::command;
+
 fn main() -> std::process::ExitCode {
-    oldiron_media::command::main()
+    let run = oldiron_media::command::main;
+    command::main(
+        "pdp11-fs",
+        command::USAGE_STATUS,
+        clap::Parser::try_parse(),
+        run,
+    )
 }

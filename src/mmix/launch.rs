@@ -1,17 +1,20 @@
 //! The start and the end of a run, live or replayed.
 use super::{BAD_OBJECT_STATUS, Failure, MISSING_STATUS, Options, PANIC_STATUS};
-use crate::{options::LIMIT_STATUS, paths::translation_cache};
+use crate::{
+    command::{LIMIT_STATUS, OUTPUT_CLOSED_STATUS},
+    files::read_start,
+    paths::translation_cache,
+};
+use oldiron_hostfs::{self as hostfs, FileSystem, NewFile};
 use oldiron_mmix::{Config, SCATTERED_BYTES};
 use oldiron_mmix_tools::{AssemblyOptions, assemble};
 use oldiron_mmixware::{Console, Ending, Program, Reach, Session, Setup, Stream};
 use std::{
-    fs::File,
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
 };
 
 const LARGEST_FILE: u64 = 1 << 30;
-const BROKEN_PIPE_STATUS: u8 = 128 + 13;
 
 /// Finds the file that a name stands for in one of the directories.
 fn find(name: &Path, directories: &[&Path]) -> Result<(PathBuf, Vec<u8>), Failure> {
@@ -40,11 +43,8 @@ fn find(name: &Path, directories: &[&Path]) -> Result<(PathBuf, Vec<u8>), Failur
             format_args!("there is no file {name} or {object}{hint}"),
         ));
     };
-    let mut bytes = Vec::new();
-    let cause = match File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-    {
-        Ok(length) if length as u64 <= LARGEST_FILE => return Ok((name.clone(), bytes)),
+    let cause = match read_start(&path, LARGEST_FILE + 1) {
+        Ok(bytes) if bytes.len() as u64 <= LARGEST_FILE => return Ok((name.clone(), bytes)),
         Ok(_) => format!("it is over {} GiB", LARGEST_FILE >> 30),
         Err(error) => error.to_string(),
     };
@@ -92,6 +92,18 @@ fn load(
     })
 }
 
+/// Writes files in a directory, for a program that is to reach nothing else.
+pub fn furnish(directory: &Path, files: Vec<NewFile>) -> anyhow::Result<Reach> {
+    FileSystem::new(hostfs::Config {
+        files,
+        ..hostfs::Config::new(directory)
+    })?;
+    Ok(Reach {
+        directory: directory.canonicalize()?,
+        ..Reach::default()
+    })
+}
+
 /// The program is looked for in the working directory, and then in `elsewhere`.
 pub fn start(
     options: &Options,
@@ -135,7 +147,7 @@ pub fn conclusion(session: &Session, ending: Ending) -> Result<u8, Failure> {
     let summary = session.summary();
     let (status, cause) = match (ending, session.write_failure()) {
         (_, Some((_, error))) if error.kind() == io::ErrorKind::BrokenPipe => {
-            return Ok(BROKEN_PIPE_STATUS);
+            return Ok(OUTPUT_CLOSED_STATUS);
         }
         (_, Some((name, error))) => (PANIC_STATUS, format!("cannot write {name}: {error}")),
         (Ending::Limit, _) => {

@@ -5,7 +5,7 @@ use super::{
     observed::{Observed, function_at},
     options::STATISTICS_VARIABLE,
 };
-use crate::{observe::Observation, options::Reporter};
+use crate::{files::duplicate, observe::Observation, statistics::Reporter};
 use anyhow::Context;
 use oldiron_mmix::Refusal;
 use oldiron_mmixware::{Attention, Console, Ending, Reach, Session, Stream};
@@ -14,7 +14,7 @@ use std::{
     ffi::OsStr,
     fs::File,
     io::{self, BufRead, BufReader, BufWriter, Read, Write},
-    os::{fd::AsFd, unix::ffi::OsStrExt},
+    os::unix::ffi::OsStrExt,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -38,7 +38,7 @@ pub fn run(mut options: Options) -> Result<u8, Failure> {
         dump(&session, OsStr::from_bytes(name))?;
         return Ok(0);
     }
-    let reporter = options.emulator.reporter()?;
+    let reporter = Reporter::new(&options.emulator)?;
     match Observation::wanted(&options.emulator)? {
         None => session.run(),
         Some(observation) => {
@@ -97,7 +97,7 @@ struct Host {
 impl Host {
     /// If it shares its input with the debugger, it reads nothing ahead.
     fn new(shares_input: bool) -> io::Result<Self> {
-        let input = io::stdin().as_fd().try_clone_to_owned()?.into();
+        let input = duplicate(io::stdin())?;
         let input = BufReader::with_capacity(if shares_input { 1 } else { 64 << 10 }, input);
         Ok(Self {
             input,

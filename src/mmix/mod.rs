@@ -4,9 +4,17 @@ mod live;
 mod observed;
 mod options;
 mod replay;
+mod scripted;
 
-use crate::options::{USAGE_STATUS, say};
-use options::Options;
+pub(crate) use launch::furnish;
+pub use options::Options;
+
+use crate::{
+    command::{USAGE_STATUS, say},
+    emulator::Emulator,
+    options::EmulatorOptions,
+    replay::replay_all,
+};
 use std::ffi::OsString;
 
 // The statuses of Knuth's simulator.
@@ -34,18 +42,30 @@ impl From<anyhow::Error> for Failure {
     }
 }
 
-/// Does what a command line asks, and returns the exit status.
-pub fn run(words: impl Iterator<Item = OsString>) -> u8 {
-    let outcome = match Options::read(words) {
-        Ok(options) if options.emulator.transcripts.transcript.is_empty() => live::run(options),
-        Ok(options) => replay::run(&options).map_err(Failure::from),
-        Err(error) => {
-            error.print().ok();
-            return if error.use_stderr() { OPTION_STATUS } else { 0 };
-        }
-    };
-    outcome.unwrap_or_else(|failure| {
-        say(failure.message);
-        failure.status
-    })
+impl Emulator for Options {
+    const NAME: &str = "mmix";
+    const MISUSE_STATUS: u8 = OPTION_STATUS;
+
+    fn read(words: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
+        options::read(words)
+    }
+
+    fn for_completion() -> clap::Command {
+        options::with_knuths()
+    }
+
+    fn shared(&self) -> &EmulatorOptions {
+        &self.emulator
+    }
+
+    fn run(self) -> anyhow::Result<u8> {
+        Ok(live::run(self).unwrap_or_else(|failure| {
+            say(failure.message);
+            failure.status
+        }))
+    }
+
+    fn replay(self) -> anyhow::Result<u8> {
+        replay_all::<replay::Replay, _>(&self.emulator, ())
+    }
 }

@@ -1,12 +1,10 @@
 //! How a run ends: its exit status, and what is said about it.
 use super::FAILURE_STATUS;
+use crate::command::OUTPUT_CLOSED_STATUS;
 use oldiron_p32w::{Control, Exception};
 use oldiron_p32w_board::Machine;
 use oldiron_p32w_isa::REGISTERS;
 use oldiron_terminal::HostSignal;
-
-/// As after SIGPIPE.
-const OUTPUT_CLOSED_STATUS: u8 = 141;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {

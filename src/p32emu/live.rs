@@ -3,30 +3,27 @@ use super::{
     Options,
     bell::Bell,
     debug::Debugged,
-    disks::{Images, users_beside_guest},
+    disk_files::users_beside_guest,
+    disks::Images,
     ending::Ending,
     line::{Line, Sink, Source},
-    prompts::Prompts,
     real_time::Driver,
     replay::{self, Replay},
     session::{Session, build_machine},
-    stream::Stream,
     symbols::Symbols,
+    wiring::lines,
 };
 use crate::{
-    observe::{Observation, catch_signals_while_debugging},
-    options::{Statistics, say},
-    scratch::Scratch,
+    command::say,
+    observe::{Observation, catch_signals},
+    replay::finish_recording,
+    statistics::{Reporter, Statistics},
 };
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use oldiron_p32w_board::{Disk, MEGAHERTZ, Socket};
-use oldiron_terminal::{Endpoint, Terminal};
 use oldiron_transcript::Recorder;
 use std::{
-    fs::File,
     io::{self, IsTerminal},
-    net::Ipv4Addr,
-    os::fd::AsFd,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -39,17 +36,10 @@ const PARTING: Duration = Duration::from_secs(1);
 pub fn run(options: &Options) -> anyhow::Result<u8> {
     let emulator = &options.emulator;
     let record = emulator.transcripts.record.as_ref();
-    let mut machine = build_machine(options, emulator.engine, Path::new(""))?;
+    let machine = build_machine(options, emulator.engine, Path::new(""))?;
     let bell = Arc::new(Bell::new()?);
     let signalled = bell.clone();
-    let pass_on = move |signal| signalled.raise(signal);
-    let _scratch = if emulator.debug {
-        let catch = |scratch: &_| catch_signals_while_debugging(pass_on, scratch);
-        Some(Scratch::new(catch)?)
-    } else {
-        oldiron_terminal::catch_signals(pass_on)?;
-        None
-    };
+    let _scratch = catch_signals(emulator, move |signal| signalled.raise(signal))?;
     let (disks, boot_disk) = disks(options)?;
     let is_observed = emulator.debug || emulator.profile.is_some();
     let symbols = is_observed.then(|| Symbols::new(options, boot_disk.as_deref()));
@@ -61,14 +51,8 @@ pub fn run(options: &Options) -> anyhow::Result<u8> {
     {
         script.users = users_beside_guest(disk);
     }
-    machine.uarts()[0].set_carrier(true);
-    for (line, uart) in lines.iter().zip(machine.uarts()) {
-        if matches!(line.sink, Sink::File(..)) || line.stream().is_some() {
-            uart.set_carrier(true);
-        }
-    }
     let session = Session::new(options, machine, disks, lines, bell)?;
-    let reporter = emulator.reporter()?;
+    let reporter = Reporter::new(emulator)?;
     let observation = Observation::wanted(emulator)?;
     let recorder = record.map(|path| recorder(path, options, &session.lines));
     let recorder = recorder.transpose()?;
@@ -98,7 +82,7 @@ pub fn run(options: &Options) -> anyhow::Result<u8> {
         machine_time: Duration::from_nanos(counts.cycles * 1000 / MEGAHERTZ),
     })?;
     if let Some(recorder) = recorder {
-        replay::with_shared(options, |shared| recorder.finish::<Replay>(shared))?;
+        finish_recording::<Replay, _>(recorder, emulator, ())?;
     }
     Ok(status)
 }
@@ -154,69 +138,6 @@ fn conclude(driver: &mut Driver, ending: anyhow::Result<Ending>) -> anyhow::Resu
     let (status, remark) = ending.map(|_| verdict.unwrap_or_default())?;
     remark.into_iter().for_each(say);
     finished.map(|()| status)
-}
-
-fn stream(options: &Options, file: File, name: String) -> Source {
-    let prompts = (options.waits_for_prompts).then(|| Prompts::new(&options.prompts));
-    let is_repeatable = options.emulator.deterministic;
-    Source::Stream(Stream::new(file, name, prompts, is_repeatable))
-}
-
-fn console(options: &Options) -> anyhow::Result<Line> {
-    let duplicate = |stream: &dyn AsFd| stream.as_fd().try_clone_to_owned().map(File::from);
-    let terminal = Terminal::console()?.map(Arc::new);
-    let is_typed = io::stdin().is_terminal() && !options.waits_for_prompts;
-    let source = match terminal.clone().filter(|_| is_typed) {
-        Some(terminal) => Source::Terminal(terminal),
-        // The debugger's commands come from there.
-        None if options.emulator.debug => Source::Nothing,
-        None => stream(options, duplicate(&io::stdin())?, "standard input".into()),
-    };
-    let sink = match terminal.filter(|_| io::stdout().is_terminal()) {
-        Some(terminal) => Sink::Terminal(terminal),
-        None => Sink::File(duplicate(&io::stdout())?, "standard output".into()),
-    };
-    Ok(Line {
-        source,
-        sink,
-        is_host_console: true,
-        is_debugged: options.emulator.debug,
-        ..Line::default()
-    })
-}
-
-fn lines(options: &Options, bell: &Arc<Bell>) -> anyhow::Result<[Line; 4]> {
-    let mut lines: [Line; 4] = Default::default();
-    lines[0] = console(options)?;
-    let terminals = options.emulator.open_terminals("p32emu")?;
-    for ((number, _), terminal) in options.emulator.endpoints().zip(terminals) {
-        lines[usize::from(number) - 1] = Line::to_terminal(terminal);
-    }
-    for wiring in options.wirings() {
-        let line = &mut lines[wiring.uart];
-        if let Some(port) = wiring.port {
-            let terminal = Terminal::open(&Endpoint::RawTcp((Ipv4Addr::LOCALHOST, port).into()))?;
-            let (number, name) = (wiring.uart + 1, terminal.name());
-            say(format_args!("p32emu: terminal {number} is at {name}"));
-            *line = Line::to_terminal(terminal.into());
-            line.drops_unheard_output = true;
-        }
-        if let Some(path) = wiring.input {
-            let name = path.display().to_string();
-            let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-            line.source = stream(options, file, name);
-        }
-        if let Some(path) = wiring.output {
-            let name = path.display().to_string();
-            let file = File::create(path).with_context(|| format!("cannot write {name}"))?;
-            line.sink = Sink::File(file, name);
-        }
-    }
-    for terminal in lines.iter().filter_map(Line::terminal) {
-        let bell = bell.clone();
-        terminal.set_waker(move || bell.ring());
-    }
-    Ok(lines)
 }
 
 fn recorder(path: &Path, options: &Options, lines: &[Line]) -> anyhow::Result<Recorder> {

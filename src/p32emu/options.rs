@@ -1,5 +1,4 @@
 use crate::options::EmulatorOptions;
-use clap::{CommandFactory, Parser, error::ErrorKind};
 use oldiron_p32w::Banks;
 use oldiron_p32w_board::Socket;
 use std::{
@@ -7,8 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// Runs a P32W computer. With no disk and no ROM, it boots your own copy of its Unix.
-#[derive(Debug, Parser)]
+/// Runs a P32W computer: with no disk and no ROM, your own copy of its Unix.
+#[derive(Debug, clap::Parser)]
 #[command(name = "p32emu", version, after_help = AFTER_HELP, args_override_self = true)]
 // The original's -V is for its video card.
 #[command(disable_version_flag = true)]
@@ -20,14 +19,19 @@ pub struct Options {
     /// The image of the boot disk, changed in place
     #[arg(short = 'd', value_name = "IMG")]
     disk: Option<PathBuf>,
+    /// The second CompactFlash card
     #[arg(long, hide = true, value_name = "IMG")]
     d1: Option<PathBuf>,
+    /// The first IDE channel's master
     #[arg(long, hide = true, value_name = "IMG")]
     d2: Option<PathBuf>,
+    /// The first IDE channel's slave
     #[arg(long, hide = true, value_name = "IMG")]
     d2s: Option<PathBuf>,
+    /// The second IDE channel's master
     #[arg(long, hide = true, value_name = "IMG")]
     d3: Option<PathBuf>,
+    /// The second IDE channel's slave
     #[arg(long, hide = true, value_name = "IMG")]
     d3s: Option<PathBuf>,
     /// Stop at the built-in monitor's prompt instead of booting
@@ -46,22 +50,28 @@ pub struct Options {
     /// Offer UART 1 on a TCP port of 127.0.0.1, with no TELNET
     #[arg(short = 'T', value_name = "PORT", conflicts_with_all = ["second", "a1", "in1"])]
     t1: Option<u16>,
+    /// As -T, for UART 2
     #[arg(long = "T2", hide = true, value_name = "PORT", conflicts_with_all = ["third", "a2", "in2"])]
     t2: Option<u16>,
+    /// As -T, for UART 3
     #[arg(long = "T3", hide = true, value_name = "PORT", conflicts_with_all = ["fourth", "a3", "in3"])]
     t3: Option<u16>,
     /// Write UART 1's output to a file
     #[arg(short = 'a', value_name = "OUT", conflicts_with = "second")]
     a1: Option<PathBuf>,
+    /// As -a, for UART 2
     #[arg(long, hide = true, value_name = "OUT", conflicts_with = "third")]
     a2: Option<PathBuf>,
+    /// As -a, for UART 3
     #[arg(long, hide = true, value_name = "OUT", conflicts_with = "fourth")]
     a3: Option<PathBuf>,
     /// Take UART 1's input from a file
     #[arg(short = 'A', value_name = "IN", conflicts_with = "second")]
     in1: Option<PathBuf>,
+    /// As -A, for UART 2
     #[arg(long = "A2", hide = true, value_name = "IN", conflicts_with = "third")]
     in2: Option<PathBuf>,
+    /// As -A, for UART 3
     #[arg(long = "A3", hide = true, value_name = "IN", conflicts_with = "fourth")]
     in3: Option<PathBuf>,
     /// Feed each line of input only after a prompt
@@ -98,18 +108,19 @@ pub struct Options {
 
 const AFTER_HELP: &str = "\
 More drives and lines:
-  -d1 IMG                      The second CompactFlash card
-  -d2, -d2s, -d3, -d3s IMG     The master and slave of the two IDE channels
-  -T2, -a2, -A2; -T3, -a3, -A3 As -T, -a and -A, for UARTs 2 and 3
+  -d1 IMG                       The second CompactFlash card
+  -d2, -d2s, -d3, -d3s IMG      The master and slave of the two IDE channels
+  -T2, -a2, -A2; -T3, -a3, -A3  As -T, -a and -A, for UARTs 2 and 3
 
+Notes:
 ^] quits. The stock system's users are root (password root) and guest (no password).";
 
 /// The end of the year 9999, and of what the clock can show.
 const LAST_DATE: u64 = 253_402_300_799;
 
 /// The original's options that have one dash and several letters.
-const LONG_WITH_ONE_DASH: [&str; 11] = [
-    "-d1", "-d2", "-d2s", "-d3", "-d3s", "-T2", "-T3", "-a2", "-a3", "-A2", "-A3",
+pub(super) const LONG_WITH_ONE_DASH: [&str; 11] = [
+    "d1", "d2", "d2s", "d3", "d3s", "T2", "T3", "a2", "a3", "A2", "A3",
 ];
 
 /// The original's options that are left out, and why.
@@ -166,17 +177,18 @@ pub struct Wiring<'a> {
 }
 
 /// Respells the original's options so that clap can read them.
-pub(super) fn respell(
-    words: impl IntoIterator<Item: Into<OsString>>,
-) -> Result<Vec<OsString>, String> {
-    let mut words: Vec<OsString> = words.into_iter().map(Into::into).collect();
+pub(super) fn respell(words: impl Iterator<Item = OsString>) -> Result<Vec<OsString>, String> {
+    let mut words = Vec::from_iter(words);
     let mut is_prompt = false;
     for word in words.iter_mut().take_while(|word| *word != "--") {
         let text = word.to_str().filter(|_| !is_prompt).unwrap_or_default();
         is_prompt = text == "-P";
         if let Some((_, why)) = REFUSED.iter().find(|(names, _)| names.contains(&text)) {
             return Err(format!("{text} is not supported: {why}"));
-        } else if LONG_WITH_ONE_DASH.contains(&text) {
+        } else if text
+            .strip_prefix('-')
+            .is_some_and(|name| LONG_WITH_ONE_DASH.contains(&name))
+        {
             *word = format!("-{text}").into();
         }
     }
@@ -184,12 +196,6 @@ pub(super) fn respell(
 }
 
 impl Options {
-    /// Reads a command line, which starts with the command's name.
-    pub fn from_words(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
-        let refuse = |why| Self::command().error(ErrorKind::UnknownArgument, why);
-        Self::try_parse_from(respell(words).map_err(refuse)?)
-    }
-
     /// Each image that was named, with its option and its socket.
     pub(super) fn drives(&self) -> impl Iterator<Item = (&'static str, Socket, &Path)> {
         let rows = [

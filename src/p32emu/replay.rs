@@ -2,65 +2,35 @@
 use super::{
     Options,
     bell::Bell,
-    disks::{self, Images},
+    disk_files,
+    disks::Images,
     ending::Ending,
     line::Line,
-    options::respell,
     session::{Progress, Session, build_machine},
 };
 use crate::{
-    replay::{Messages, failure, parse_run, replay_all},
-    scratch::Scratch,
+    emulator::Emulator,
+    replay::{Messages, Shared, failure, parse_run, refuse},
 };
-use anyhow::{Context, anyhow, bail, ensure};
-use oldiron_p32w::Tier;
+use anyhow::{Context, ensure};
 use oldiron_transcript::{Machine, Setup, StartError, Stop};
-use std::{io, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 use tempfile::TempDir;
 
 /// While a command sleeps, this many microseconds count as one waking. So a replay sits through
 /// a long `sleep`, but not through as long a time at a prompt.
 const LONG_NAP: u64 = 1_000_000;
 
-/// Replays the transcripts that the options name.
-pub fn run(options: &Options) -> anyhow::Result<u8> {
-    with_shared(options, |shared| {
-        replay_all::<Replay>(&options.emulator, shared)
-    })
-}
-
-pub struct Shared {
-    tier: Tier,
-    scratch: Arc<Scratch>,
-}
-
-pub fn with_shared<T>(
-    options: &Options,
-    replay: impl FnOnce(&Arc<Shared>) -> io::Result<T>,
-) -> anyhow::Result<T> {
-    let shared = Arc::new(Shared {
-        tier: options.emulator.engine,
-        scratch: Scratch::new(Scratch::remove_on_signal)?,
-    });
-    let result = replay(&shared);
-    shared.scratch.remove();
-    Ok(result?)
-}
-
 /// Refuses the options that would reach the host, or feed the guest from anything but a transcript.
 fn check_options(options: &Options) -> anyhow::Result<()> {
     let wirings = options.wirings();
-    let refused = [
+    refuse(&[
         ("-a", wirings.iter().any(|wiring| wiring.output.is_some())),
         ("-A", wirings.iter().any(|wiring| wiring.input.is_some())),
         ("-w", options.waits_for_prompts),
         ("-s", options.state_log.is_some()),
         ("-k", options.kernel_profile.is_some()),
-    ];
-    match refused.iter().find(|(_, is_given)| *is_given) {
-        Some((name, _)) => bail!("{name} cannot be used in a transcript"),
-        None => Ok(()),
-    }
+    ])
 }
 
 /// A command line that means the same in a transcript, wherever that is kept.
@@ -97,21 +67,16 @@ pub struct Replay {
 
 impl Replay {
     fn new(shared: Arc<Shared>, setup: Setup) -> anyhow::Result<Self> {
-        let words = respell(&setup.command).map_err(|refusal| anyhow!(refusal))?;
-        let words: Vec<_> = words
-            .iter()
-            .map(|word| word.display().to_string())
-            .collect();
-        let mut options: Options = parse_run(&words)?;
-        options.emulator.enter_transcript()?;
+        let mut options: Options = parse_run(&setup.command)?;
+        options.emulator.deterministic = true;
         check_options(&options)?;
-        let mut machine = build_machine(&options, shared.tier, &setup.directory)?;
+        let mut machine = build_machine(&options, shared.engine, &setup.directory)?;
 
         let directory = TempDir::new_in(shared.scratch.path())?;
         let images = Images::for_transcript(&options, &setup.directory, directory.path())?;
         if !setup.files.is_empty() {
             let disk = images.boot_disk().context("@file needs a boot disk")?;
-            disks::add_files(disk, setup.files)?;
+            disk_files::add_files(disk, setup.files)?;
         }
 
         let mut lines: [Line; 4] = Default::default();
@@ -187,7 +152,7 @@ impl Replay {
 }
 
 impl Machine for Replay {
-    const COMMAND: &str = "p32emu";
+    const COMMAND: &str = Options::NAME;
 
     type Shared = Shared;
 
@@ -240,7 +205,7 @@ impl Machine for Replay {
             None | Some(Ending::Halted) => {}
             Some(_) => return Ok(()),
         }
-        let problems = disks::damage(disk).map_err(|error| format!("{error:#}"))?;
+        let problems = disk_files::damage(disk).map_err(|error| format!("{error:#}"))?;
         match problems.is_empty() {
             true => Ok(()),
             false => Err(format!("its disk is damaged:\n  {}", problems.join("\n  "))),

@@ -3,16 +3,15 @@ use super::{
     Options,
     bell::Bell,
     ending::Ending,
-    line::Line,
+    line::{Line, Sink},
     probe::{Probe, Probes},
 };
-use crate::paths::translation_cache;
+use crate::{files::read_start, paths::translation_cache};
 use anyhow::{Context, ensure};
 use oldiron_p32w::{Config, Cpu, RAM_START, Tier};
 use oldiron_p32w_board::{Disk, Machine, Pause, Socket, Start, monitor};
 use std::{
-    fs::File,
-    io::{self, Read, Write},
+    io::{self, Write},
     path::Path,
     sync::Arc,
     time::{Duration, SystemTime},
@@ -51,9 +50,9 @@ pub struct Session {
 }
 
 fn read_rom(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let (name, mut rom) = (path.display(), Vec::new());
-    let read = |file: File| file.take(u64::from(RAM_START) + 1).read_to_end(&mut rom);
-    (File::open(path).and_then(read)).with_context(|| format!("cannot read {name}"))?;
+    let name = path.display();
+    let rom = read_start(path, u64::from(RAM_START) + 1);
+    let rom = rom.with_context(|| format!("cannot read {name}"))?;
     ensure!(
         !rom.starts_with(b"P32B"),
         "{name} is a disk, not a ROM; give it with -d"
@@ -104,6 +103,11 @@ impl Session {
     ) -> anyhow::Result<Self> {
         for (socket, disk) in disks {
             machine.attach(socket, disk);
+        }
+        for (number, (line, uart)) in lines.iter().zip(machine.uarts()).enumerate() {
+            if number == 0 || matches!(line.sink, Sink::File(..)) || line.stream().is_some() {
+                uart.set_carrier(true);
+            }
         }
         let limit = options.emulator.limit.filter(|&limit| limit > 0);
         Ok(Self {

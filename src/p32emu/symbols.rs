@@ -1,5 +1,6 @@
 //! Names for addresses: the monitor's, the stock kernel's, and those of a.outs and maps.
-use super::{Options, disks::read_file};
+use super::{Options, disk_files::read_file};
+use crate::files::read_start;
 use anyhow::{Context, ensure};
 use oldiron_debugger::{Program, Space, Symbol};
 use oldiron_p32w_board::MONITOR_LABELS;
@@ -7,7 +8,6 @@ use oldiron_p32w_tools::{Executable, TEXT_ADDRESS};
 use std::{
     collections::HashMap,
     fs::File,
-    io::Read,
     ops::Range,
     os::unix::fs::FileExt,
     path::{Path, PathBuf},
@@ -99,10 +99,7 @@ impl Table {
     }
 
     fn read(path: &Path) -> anyhow::Result<Self> {
-        let mut bytes = Vec::new();
-        File::open(path)?
-            .take(LARGEST_FILE)
-            .read_to_end(&mut bytes)?;
+        let bytes = read_start(path, LARGEST_FILE)?;
         let table = match Executable::is(&bytes) {
             true => Self::of_executable(&Executable::parse(&bytes)?),
             false => Self::of_map(&String::from_utf8_lossy(&bytes))?,

@@ -1,5 +1,6 @@
 //! The assemblers, linkers and their kin from the command line.
 
+mod every_command;
 mod genuine;
 mod other_machines;
 mod simulator;

@@ -20,7 +20,7 @@ use crate::{Places, say};
 /// Installs genuine UNIX systems for apsim to run
 #[derive(Debug, Parser)]
 #[command(name = "apsim-root", version)]
-enum Verb {
+pub enum Verb {
     /// Install a system, or add what an installed one lacks
     Install(Install),
     /// Show what is installed, and what can be downloaded
@@ -37,7 +37,7 @@ enum Verb {
 }
 
 #[derive(Debug, Args)]
-struct Install {
+pub struct Install {
     /// Such as v7 or bsd211; `list` shows them
     universe: &'static Universe,
     /// Use these tapes, disks or archives, or the catalogue's files in a directory, and download
@@ -221,10 +221,11 @@ fn run(verb: Verb, places: &Places, output: &mut impl Write) -> Result<()> {
     Ok(())
 }
 
-pub fn main(places: Result<Places>) -> ExitCode {
-    let verb = Verb::parse();
+pub fn main(verb: Verb, places: Result<Places>) -> ExitCode {
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match places.and_then(|places| run(verb, &places, &mut io::stdout())) {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::FAILURE,
         Err(error) => {
             say(format_args!("apsim-root: {error:#}"));
             ExitCode::FAILURE

@@ -9,10 +9,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
 
 use crate::{Medium, Report, Selection};
-use options::{Options, Verb};
+pub use options::Options;
+use options::Verb;
 
 /// The command did what it could, and has listed what it could not.
 const INCOMPLETE: u8 = 1;
@@ -59,8 +59,8 @@ pub(crate) fn conclude(command: &str, medium: &Path, report: &Report, result: Re
     }
 }
 
-pub fn main() -> ExitCode {
-    let Options { verb, part, offset } = Options::parse();
+pub fn main(options: Options) -> ExitCode {
+    let Options { verb, part, offset } = options;
     let mut report = Report::default();
     let result = run(&verb, &Selection { part, offset }, &mut report);
     conclude("pdp11-fs", verb.medium(), &report, result).into()

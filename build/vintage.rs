@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 const ROOTS_NEEDED: [&str; 8] = ["v2", "v4", "v5", "v6", "v7", "bsd29", "ultrix1", "bsd211"];
 
-fn main() {
+pub fn find_roots() {
     println!("cargo::rustc-check-cfg=cfg(vintage)");
     println!("cargo::rerun-if-env-changed=OLDIRON_VINTAGE");
     let usual = || Some(std::env::home_dir()?.join(".cache/oldiron-vintage"));
