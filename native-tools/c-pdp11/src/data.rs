@@ -6,6 +6,8 @@ use oldiron_c_ir::{Contents, Linkage, Pointer};
 
 /// So many zeros in a row are skipped rather than listed.
 const LONGEST_ZEROS: usize = 8;
+/// Outside bss, the assembler takes a longer one for a move backwards.
+const LONGEST_SKIP: usize = 0x7ffe;
 const BYTES_PER_LINE: usize = 32;
 
 impl Unit<'_> {
@@ -70,8 +72,9 @@ impl Unit<'_> {
             }
             self.put("\n");
         }
-        if listed < range.len() {
-            self.put_formatted(format_args!("\t.=.+{:o}\n", range.len() - listed));
+        for start in (listed..range.len()).step_by(LONGEST_SKIP) {
+            let length = LONGEST_SKIP.min(range.len() - start);
+            self.put_formatted(format_args!("\t.=.+{length:o}\n"));
         }
     }
 

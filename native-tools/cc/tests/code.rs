@@ -1,7 +1,8 @@
 //! What the optimiser makes of small functions.
 
 use oldiron_c_pdp11::{Pdp11, Runtime};
-use oldiron_cc::Compiler;
+use oldiron_cc::{Compiler, Toolchain, pdp11::Pdp11Toolchain};
+use oldiron_universe::Universe;
 use rstest::rstest;
 
 /// The text segment on one line, with every label's number left out.
@@ -83,4 +84,12 @@ fn does_it_once(#[case] source: &str, #[case] instruction: &str) {
 fn what_another_overlay_can_call_starts_with_csv(#[case] source: &str, #[case] start: &str) {
     let code = code(source, Runtime::Bsd211, true);
     assert!(code.starts_with(start), "{code}");
+}
+
+#[test]
+fn over_32_kb_of_zeros_in_initialised_data_assemble() {
+    let tools = Pdp11Toolchain::new(Universe::named("v7").unwrap(), None);
+    let object = tools.object("t.c".as_ref(), b"char a[40000] = {1};");
+    let data_size = &object.unwrap()[4..6];
+    assert_eq!(data_size, 40000_u16.to_le_bytes());
 }
