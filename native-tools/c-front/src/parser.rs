@@ -23,6 +23,8 @@ pub struct Parser<'a> {
     pub depth: usize,
     /// How many values the file's ranges have stood for.
     repeated: u64,
+    /// How many bytes the file's initialisers have filled.
+    pub initialised: usize,
     /// How many lists of parameters are being read.
     pub open_prototypes: usize,
     /// A limit has been passed, and the rest of the file is not looked at.
@@ -59,6 +61,7 @@ impl<'a> Parser<'a> {
             at: 0,
             depth: 0,
             repeated: 0,
+            initialised: 0,
             open_prototypes: 0,
             has_given_up: false,
             names,

@@ -191,3 +191,18 @@ fn damaged_programs_are_never_a_crash() {
         }
     }
 }
+
+#[test]
+fn a_far_designator_does_not_fill_memory() {
+    let compiler = oldiron_cc::Compiler::new(Box::new(oldiron_c_mmix::Mmix));
+    let (text, mut messages) = (b"char a[] = {[0x3ffffff0] = 1};", String::new());
+    assert!(
+        compiler
+            .compile("t.c".as_ref(), text, &mut messages)
+            .is_err()
+    );
+    assert!(
+        messages.contains("64 MiB of initialised data"),
+        "{messages}"
+    );
+}

@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 
 /// Fewer constants than this are stored one by one.
 const WORTH_COPYING: usize = 5;
+/// No assembler takes more, and a designator can ask for it in a few characters.
+const MOST_INITIALISED: usize = 64 << 20;
 
 impl Parser<'_> {
     pub fn image(&mut self, items: &[Item]) -> Contents {
@@ -19,6 +21,13 @@ impl Parser<'_> {
             let (at, end) = (item.offset, item.offset as usize + ty.size() as usize);
             if end > layout.max_object as usize {
                 self.error(typed.position, "this value lies beyond the largest object");
+                break;
+            }
+            self.initialised += end.saturating_sub(bytes.len());
+            if self.initialised > MOST_INITIALISED {
+                let most = MOST_INITIALISED >> 20;
+                let message = format!("this file has more than {most} MiB of initialised data");
+                self.give_up(typed.position, message);
                 break;
             }
             bytes.resize(bytes.len().max(end), 0);
