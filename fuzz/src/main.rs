@@ -6,6 +6,7 @@ mod sandbox;
 mod seeds;
 mod survey;
 mod targets;
+mod tokens;
 
 // For the TELNET module, which is compiled here because its crate keeps it private.
 use oldiron_terminal::Size;
@@ -31,3 +32,15 @@ fn prepare() {
 }
 
 libfuzzer_sys::fuzz_target!(init: prepare(), |input: &[u8]| survey::run(TARGET.run, input));
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    let mut random = fastrand::Rng::with_seed(seed.into());
+    let by_token = TARGET.is_text && random.u8(..4) != 0;
+    match by_token.then(|| tokens::mutate(&data[..size], &mut random)) {
+        Some(Some(text)) if text.len() <= most => {
+            data[..text.len()].copy_from_slice(&text);
+            text.len()
+        }
+        _ => libfuzzer_sys::fuzzer_mutate(data, size, most),
+    }
+});

@@ -9,7 +9,8 @@ use walkdir::WalkDir;
 
 pub type Seeds = Vec<Vec<u8>>;
 
-const LIMITS: &str = "0 -1 255 256 32767 32768 65535 65536 2147483647 2147483648 4294967295 \
+pub const LIMITS: &str = "0 1 -1 31 32 64 255 256 30000 1000000 0xfffffff 0x3fffffff 0.0 \
+    32767 32768 65535 65536 2147483647 2147483648 4294967295 \
     4294967296 9223372036854775807 9223372036854775808 18446744073709551615 177777 0x7fffffff \
     0xffffffff 0x7fffffffffffffff 0xffffffffffffffff #ffffffffffffffff #8000000000000000 1e999";
 const MOST_WORDS: usize = 4000;

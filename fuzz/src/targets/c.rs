@@ -141,6 +141,8 @@ fn compile(input: &[u8]) {
     // What `asm` holds is the programmer's business.
     let has_asm = source.windows(3).any(|word| word == b"asm");
     if let (Err(messages), false) = ((machine.assemble)(assembly.as_bytes()), has_asm) {
-        panic!("the output does not assemble:\n{messages}");
+        // The assembler is the one to say that a program is too large for the machine.
+        let is_too_large = messages.contains("grows past") || messages.contains("grow past");
+        assert!(is_too_large, "the output does not assemble:\n{messages}");
     }
 }

@@ -75,7 +75,8 @@ impl Writer<'_> {
     fn wild_word(&mut self) -> u16 {
         let (kind, word) = (self.choices.byte(), self.choices.word());
         match kind % 16 {
-            0..4 => word % 6,
+            0..2 => word % 4,
+            2..4 => word % 12,
             4..7 => self.slot(word % NAMES),
             7..10 => self.slot(NAMES + word % STRUCTURES),
             10..12 => word % 40,
@@ -130,6 +131,31 @@ impl Writer<'_> {
         }
     }
 
+    /// So that small numbers are descriptors of every kind.
+    fn open_things(&mut self) {
+        let (file, address) = (self.slot(0), self.slot(NAMES - 3));
+        if self.tools <= Tools::Third {
+            return self.call(5 | 2 << 6, [0; 2], &[file, 2]);
+        }
+        self.call(5, [0; 2], &[file, 2]);
+        self.call(42, [0; 2], &[]);
+        if self.tools >= Tools::Bsd210 {
+            // A listener on 6, a datagram socket on 7, a client on 8, and a pair.
+            let calls: [(u16, &[u16]); 7] = [
+                (97, &[2, 1, 0]),
+                (104, &[6, address, 16]),
+                (106, &[6, 5]),
+                (97, &[2, 2, 0]),
+                (97, &[2, 1, 0]),
+                (98, &[8, address, 16]),
+                (135, &[1, 1, 0, self.slot(NAMES + 1)]),
+            ];
+            for (number, words) in calls {
+                self.call(number, [0; 2], words);
+            }
+        }
+    }
+
     fn step(&mut self) {
         let number = self.choices.byte();
         let [first, second, words @ ..]: [u16; 9] = std::array::from_fn(|_| self.wild_word());
@@ -153,6 +179,7 @@ fn program(universe: &Universe, wants_pure: bool, choices: Choices) -> Vec<u8> {
         text: Vec::new(),
     };
     writer.ignore_sigsys();
+    writer.open_things();
     let room = usize::from(TEXT_BYTES / 2);
     while writer.choices.are_left() && writer.text.len() + LONGEST_CALL < room {
         writer.step();
@@ -185,7 +212,8 @@ pub fn seeds() -> Seeds {
 
 pub fn run(input: &[u8]) {
     let mut choices = Choices(input);
-    let universe = choices.one_of(UNIVERSES);
+    // The last has by far the most calls, so it gets the spare numbers.
+    let universe = &UNIVERSES[usize::from(choices.byte() % 32).min(UNIVERSES.len() - 1)];
     let [wants_pure, is_user, trace_calls] = choices.flags();
     let keys: [u8; 8] = choices.bytes();
     sandbox::with_root(|root| {

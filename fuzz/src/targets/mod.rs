@@ -15,15 +15,26 @@ mod traps;
 
 pub struct Target {
     pub name: &'static str,
+    pub is_text: bool,
     pub seeds: fn() -> crate::seeds::Seeds,
     pub run: fn(&[u8]),
 }
 
 macro_rules! targets {
-    ($($name:ident)*) => {
-        &[$(Target { name: stringify!($name), seeds: $name::seeds, run: $name::run }),*]
+    ($($name:ident: $is_text:expr),*) => {
+        &[$(Target {
+            name: stringify!($name),
+            is_text: $is_text,
+            seeds: $name::seeds,
+            run: $name::run,
+        }),*]
     };
 }
 
-pub const TARGETS: &[Target] =
-    targets!(aout assemblers board c calls debugger media mmo p32w telnet transcripts traps);
+const TEXT: bool = true;
+const BINARY: bool = false;
+
+pub const TARGETS: &[Target] = targets!(
+    aout: BINARY, assemblers: TEXT, board: BINARY, c: TEXT, calls: BINARY, debugger: TEXT,
+    media: BINARY, mmo: BINARY, p32w: BINARY, telnet: BINARY, transcripts: TEXT, traps: BINARY
+);
