@@ -79,6 +79,30 @@ pub trait Isa: Sized + 'static {
     fn roll_back(_state: &mut Self::State, _program: &Self::Program, _saved: &[u8]) {}
 }
 
+/// An instruction cannot go on in this tier. The stepper's own means that it has faulted.
+pub struct Abort;
+
+pub type Attempt<T = ()> = Result<T, Abort>;
+
+/// What a jump is for, which decides how the translator follows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Jump {
+    Plain,
+    Call,
+    Return,
+}
+
+impl Jump {
+    /// `resume` is the address of the next instruction.
+    pub fn flow<'g>(self, target: Val<Symbol<'g>>, resume: u64) -> Flow<'g> {
+        match self {
+            Jump::Plain => Flow::Jump(target),
+            Jump::Call => Flow::Call { target, resume },
+            Jump::Return => Flow::Return(target),
+        }
+    }
+}
+
 /// Why [`Isa::step`] cannot go on. The state's own PC says where it stands.
 pub struct Halt<Stop> {
     pub stop: Stop,
@@ -130,6 +154,20 @@ pub struct Slot {
     /// The bits that can be set.
     pub mask: u64,
     pub class: SlotClass,
+}
+
+/// The constant array of `$slot(0)`, `$slot(1)` and so on.
+#[macro_export]
+macro_rules! slot_table {
+    ($slot:ident) => {{
+        let mut slots = [$slot(0); _];
+        let mut number = 0;
+        while number < slots.len() {
+            slots[number] = $slot(number);
+            number += 1;
+        }
+        slots
+    }};
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -25,7 +25,7 @@ pub use claims::Claims;
 pub use code::Code;
 pub use compiler::{Engine, Tier};
 pub use dispatch::Core;
-pub use isa::{Halt, Isa, Slot, SlotClass, Width};
+pub use isa::{Abort, Attempt, Halt, Isa, Jump, Slot, SlotClass, Width};
 pub use meter::Counts;
 pub use translate::{Emitter, Flow, Probe, Rarely, Symbol};
 pub use value::{Bits, Float, Operand, Val};

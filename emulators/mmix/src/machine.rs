@@ -8,10 +8,8 @@ use crate::stepper::Stepper;
 use oldiron_engine::{Bits, Val, Width};
 use oldiron_mmix_isa::{Event, Instruction, Operation, Special};
 
-/// The instruction cannot go on in this machine.
-pub struct Abort;
+pub use oldiron_engine::{Abort, Attempt, Jump};
 
-pub type Attempt<T = ()> = Result<T, Abort>;
 pub type Value<M> = Val<<M as Machine>::Bits>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,18 +28,6 @@ impl Field {
             Field::Z => instruction.z(),
         }
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Jump {
-    /// `JMP`
-    Plain,
-    /// `GO`
-    Computed,
-    /// `PUSHJ` and `PUSHGO`
-    Call,
-    /// `POP`
-    Return,
 }
 
 pub trait Machine {

@@ -161,7 +161,7 @@ pub fn execute<M: Machine>(m: &mut M, opcode: u8) -> Attempt {
         Go => {
             m.check_target(y + z)?;
             m.set_result(next);
-            m.jump(Jump::Computed, y + z);
+            m.jump(Jump::Plain, y + z);
             return Ok(());
         }
         Pushj | Pushgo => {

@@ -1,7 +1,8 @@
 //! Which addresses the fast tiers may read and write for themselves.
 //!
 //! They reach the flat windows, but for the stack segment, to which spills may be owed, and for
-//! stores below the end of decoded code, which may change it.
+//! stores below the end of decoded code, which may change it. A program that makes many of those
+//! has each store checked against a map of its code instead.
 
 use crate::memory::{FLAT_ABOVE, FLAT_BELOW, flat_index};
 use bytemuck::{Pod, Zeroable};
@@ -10,6 +11,11 @@ use std::ops::Range;
 
 /// There is one stretch for each value of an address's leading hexadecimal digit.
 pub const REACH_SHIFT: u64 = 60;
+
+/// Instructions past this address are stepped.
+pub const CODE_SPAN: u64 = 16 << 20;
+/// So many stores below the end of code show that a program keeps variables there.
+const MANY_STORES: u64 = 2000;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -36,6 +42,10 @@ pub struct Guards {
     pub writable: Reaches,
     /// The start and end of what has lately been stored below the end of decoded code.
     changed: [u64; 2],
+    /// How many stores there have been.
+    stores_below_code: u64,
+    /// Not zero for each octa that holds a decoded instruction.
+    pub code_octas: [u8; CODE_SPAN as usize / 8],
 }
 
 impl Guards {
@@ -54,15 +64,22 @@ impl Guards {
         self.writable.start[0]
     }
 
-    /// Notes that decoded code reaches to `end` at least.
-    pub fn cover_code(&mut self, end: u64) {
-        let end = end.next_multiple_of(8).max(self.code_end());
-        self.writable.set(end..FLAT_ABOVE);
+    /// Notes that the instruction at `address` has been decoded.
+    pub fn cover_code(&mut self, address: u64) {
+        self.code_octas[address as usize / 8] = 1;
+        self.writable
+            .set(self.code_end().max((address | 7) + 1)..FLAT_ABOVE);
+    }
+
+    #[inline(always)]
+    pub fn has_variables_among_code(&self) -> bool {
+        self.stores_below_code > MANY_STORES
     }
 
     #[inline(always)]
     pub fn note_store(&mut self, address: u64, length: usize) {
         if address < self.code_end() {
+            self.stores_below_code += 1;
             let (start, end) = (address & !3, address + length as u64);
             self.changed = match self.changed() {
                 earlier if earlier.is_empty() => [start, end],

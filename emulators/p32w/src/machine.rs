@@ -4,18 +4,9 @@ use crate::state::{Control, ControlRow};
 use oldiron_engine::{Bits, Val, Width};
 use oldiron_p32w_isa::Mnemonic;
 
-/// The instruction cannot go on in this machine. It has had no effect.
-pub struct Abort;
+pub use oldiron_engine::{Abort, Attempt, Jump};
 
-pub type Attempt<T = ()> = Result<T, Abort>;
 pub type Value<M> = Val<<M as Machine>::Bits>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Jump {
-    Plain,
-    Call,
-    Return,
-}
 
 /// Values have 32 bits. The defaults leave an instruction to the stepper.
 pub trait Machine {

@@ -163,17 +163,13 @@ pub fn program_page(address: u32) -> usize {
 }
 
 /// A slot for each general register. The one for r0 is never used.
-pub const SLOTS: [Slot; 16] = {
-    let mut slots = [Slot {
-        offset: offset_of!(State, registers.general),
+pub const SLOTS: [Slot; 16] = oldiron_engine::slot_table!(slot);
+
+const fn slot(number: usize) -> Slot {
+    Slot {
+        offset: offset_of!(State, registers.general) + number * size_of::<u32>(),
         width: Width::Bits32,
         mask: Width::Bits32.mask(),
         class: SlotClass::Register,
-    }; 16];
-    let mut number = 0;
-    while number < slots.len() {
-        slots[number].offset += number * size_of::<u32>();
-        number += 1;
     }
-    slots
-};
+}

@@ -130,12 +130,7 @@ impl<'g> Machine for Translator<'_, 'g> {
     }
 
     fn jump(&mut self, kind: Jump, target: Value<'g>) {
-        let resume = self.next;
-        self.flow = Some(match kind {
-            Jump::Plain => Flow::Jump(target),
-            Jump::Call => Flow::Call { target, resume },
-            Jump::Return => Flow::Return(target),
-        });
+        self.flow = Some(kind.flow(target, self.next));
     }
 
     fn branch(&mut self, condition: Value<'g>, target: u32) {

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use oldiron_p32w::{Bus, Config, Control, Cpu, Entry, Registers, Reply, Stop, Tier, Width};
 use oldiron_p32w_isa::{Format, Mnemonic, Mnemonic::*, ROWS};
 use rstest::rstest;
+use std::path::Path;
 
 const FRAMES: u32 = 0x20_0000;
 const FRAME_COUNT: u32 = 12;
@@ -237,18 +238,19 @@ struct Outcome {
 }
 
 /// With no tier, every instruction is stepped.
-fn run(seed: u64, tier: Option<Tier>) -> Outcome {
+fn run(seed: u64, tier: Option<Tier>, cache: Option<&Path>) -> Outcome {
     let is_supervisor = seed.is_multiple_of(3);
     let text = if is_supervisor { FRAMES } else { 0 };
     let mut generator = Generator {
         rng: Rng::with_seed(seed),
         text,
     };
-    let mut cpu = Cpu::new(Config {
+    let config = Config {
         tier: tier.unwrap_or(Tier::Interp),
         rom: &rom(text),
         ..Config::default()
-    });
+    };
+    let mut cpu = Cpu::with_cache(config, cache.map(Path::to_owned));
     poke(&mut cpu, FRAMES, &generator.text());
     let tables = Vec::from_iter((0..256).map(|entry| generator.page_entry(entry % 128)));
     poke(&mut cpu, PAGE_TABLES, &tables);
@@ -309,10 +311,20 @@ fn run(seed: u64, tier: Option<Tier>) -> Outcome {
 fn every_tier_agrees_with_the_stepper(#[case] tier: Tier, #[case] programs: u64) {
     let scale = std::env::var("OLDIRON_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
     for seed in 0..programs * scale {
-        let (expected, actual) = (run(seed, None), run(seed, Some(tier)));
+        let (expected, actual) = (run(seed, None, None), run(seed, Some(tier), None));
         for (turn, (expected, actual)) in expected.turns.iter().zip(&actual.turns).enumerate() {
             assert_eq!(expected, actual, "seed {seed}, turn {turn}");
         }
         assert!(expected == actual, "seed {seed}");
+    }
+}
+
+/// The programs share a ROM, and so meet one another's translations as well as their own.
+#[test]
+fn cached_translations_change_nothing() {
+    let cache = tempfile::tempdir().unwrap();
+    for seed in (0..60).chain(0..60) {
+        let actual = run(seed, Some(Tier::Auto), Some(cache.path()));
+        assert!(actual == run(seed, None, None), "seed {seed}");
     }
 }

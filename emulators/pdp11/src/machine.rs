@@ -5,10 +5,8 @@ use crate::stepper::Stepper;
 use oldiron_engine::{Bits, Val, Width};
 use oldiron_pdp11_isa::{Mode, Register};
 
-/// The instruction cannot go on in this machine.
-pub struct Abort;
+pub use oldiron_engine::{Abort, Attempt, Jump};
 
-pub type Attempt<T = ()> = Result<T, Abort>;
 pub type Value<M> = Val<<M as Machine>::Bits>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,13 +62,6 @@ impl Side {
             Side::Destination => word & 0o77,
         }
     }
-}
-
-#[derive(Clone, Copy)]
-pub enum Jump {
-    Plain,
-    Call,
-    Return,
 }
 
 pub trait Machine {

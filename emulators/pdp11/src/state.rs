@@ -95,15 +95,7 @@ impl Registers {
 // The translator's slots: the general registers but the PC, then flags, then accumulators.
 pub const FIRST_FLAG_SLOT: usize = Register::Pc as usize;
 pub const FIRST_ACCUMULATOR_SLOT: usize = FIRST_FLAG_SLOT + FLAGS;
-pub const SLOTS: [Slot; FIRST_ACCUMULATOR_SLOT + ACCUMULATORS] = {
-    let mut slots = [slot(0); _];
-    let mut number = 0;
-    while number < slots.len() {
-        slots[number] = slot(number);
-        number += 1;
-    }
-    slots
-};
+pub const SLOTS: [Slot; FIRST_ACCUMULATOR_SLOT + ACCUMULATORS] = oldiron_engine::slot_table!(slot);
 
 const fn slot(number: usize) -> Slot {
     let (array, first, width) = match number {

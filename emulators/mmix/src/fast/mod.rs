@@ -16,7 +16,7 @@ mod translator;
 use crate::machine::{Attempt, Field, Jump, Machine};
 use crate::meaning::{claims_x, execute};
 use crate::memory::FLAT_BYTES;
-use crate::reach::{REACH_SHIFT, Reaches};
+use crate::reach::{CODE_SPAN, REACH_SHIFT, Reaches};
 use crate::stack::{HEADROOM, LOCALS};
 use crate::state::{ENABLE_SHIFT, State};
 use crate::step::Operands;
@@ -247,7 +247,20 @@ impl<T: Tier> Machine for Fast<T> {
 
     #[inline(always)]
     fn store(&mut self, width: Width, address: Value<T>, value: Value<T>) -> Attempt {
-        let index = self.reach(offset_of!(State, memory.guards.writable), width, address)?;
+        let table = if self.assumed.has_variables_among_code {
+            let octa = (address & (CODE_SPAN - 1)) >> OCTA_SHIFT;
+            let mark = self.tier.peek(
+                Width::Bits8,
+                offset_of!(State, memory.guards.code_octas),
+                octa,
+            );
+            self.tier
+                .give_up_if(mark.differs(0) & address.below(CODE_SPAN))?;
+            offset_of!(State, memory.guards.readable)
+        } else {
+            offset_of!(State, memory.guards.writable)
+        };
+        let index = self.reach(table, width, address)?;
         self.tier
             .poke(width, FLAT_AT, index, value.reverse_bytes(width));
         Ok(())

@@ -3,14 +3,13 @@
 use super::isa::Mmix;
 use super::predecoded::ends_block;
 use crate::memory::FLAT_BELOW;
+use crate::reach::CODE_SPAN;
 use crate::state::State;
 use oldiron_engine::{Claims, Code, Engine, Tier, Width};
 use oldiron_mmix_isa::Instruction;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Instructions past this address are stepped.
-const SPAN: u64 = 16 << 20;
 /// How much of the text names a program in the cache. The rest is checked when it is read.
 const FINGERPRINT_BYTES: usize = 16 << 10;
 /// In instructions, and more than a block holds.
@@ -22,6 +21,7 @@ pub struct Assumed {
     pub first_global: u8,
     /// Whether the stack is where the fast tiers could read it.
     pub spills_on_time: bool,
+    pub has_variables_among_code: bool,
     pub ring: u32,
 }
 
@@ -30,6 +30,7 @@ impl Assumed {
         Assumed {
             first_global: state.first_global() as u8,
             spills_on_time: state.flat_stack_origin == 0,
+            has_variables_among_code: state.memory.guards.has_variables_among_code(),
             ring: state.ring as u32,
         }
     }
@@ -62,7 +63,7 @@ impl Program {
             if !self.claims.fix(address, word) {
                 break;
             }
-            state.memory.guards.cover_code(address + 4);
+            state.memory.guards.cover_code(address);
             if ends_block(Instruction(word)).is_some() {
                 break;
             }
@@ -85,12 +86,9 @@ impl Program {
     pub fn adopt(&self, state: &mut State, claims: &[u8]) -> bool {
         let is_adopted =
             (self.claims).adopt(claims, |address, fixed| fixed == word(state, address));
-        let end = self
-            .claims
-            .all()
-            .last()
-            .map_or(0, |(address, _)| address + 4);
-        state.memory.guards.cover_code(end);
+        for (address, _) in self.claims.all() {
+            state.memory.guards.cover_code(address);
+        }
         is_adopted
     }
 }
@@ -106,7 +104,7 @@ impl Editions {
     pub fn new(tier: Tier, cache: Option<PathBuf>) -> Editions {
         Editions {
             engine: Engine::new(tier, cache),
-            claims: Arc::new(Claims::new(0..SPAN)),
+            claims: Arc::new(Claims::new(0..CODE_SPAN)),
             codes: Vec::new(),
         }
     }
@@ -129,7 +127,8 @@ impl Editions {
                 assumed,
                 fingerprint: state.memory.flat[FLAT_BELOW as usize..][..FINGERPRINT_BYTES].to_vec(),
             };
-            self.codes.push(Code::new(&self.engine, program, 0..SPAN));
+            self.codes
+                .push(Code::new(&self.engine, program, 0..CODE_SPAN));
             self.codes.len() - 1
         });
         &self.codes[index]

@@ -23,15 +23,7 @@ const FIRST_SPECIAL_SLOT: usize = LOCAL_SLOTS as usize + 256 - FIRST_SLOTTED_GLO
 const TALLY_SLOT: usize = FIRST_SPECIAL_SLOT + SLOTTED_SPECIALS.len();
 const WINDOW_SLOT: usize = TALLY_SLOT + 1;
 
-pub const SLOTS: [Slot; WINDOW_SLOT + 1] = {
-    let mut slots = [slot(0); _];
-    let mut number = 0;
-    while number < slots.len() {
-        slots[number] = slot(number);
-        number += 1;
-    }
-    slots
-};
+pub const SLOTS: [Slot; WINDOW_SLOT + 1] = oldiron_engine::slot_table!(slot);
 
 const fn slot(number: usize) -> Slot {
     let (offset, mask, class) = match number {
@@ -173,12 +165,7 @@ impl<'g> Tier for Translator<'_, 'g> {
     }
 
     fn jump(&mut self, kind: Jump, target: Value<'g>) {
-        let resume = self.next;
-        self.flow = match kind {
-            Jump::Plain | Jump::Computed => Flow::Jump(target),
-            Jump::Call => Flow::Call { target, resume },
-            Jump::Return => Flow::Return(target),
-        };
+        self.flow = kind.flow(target, self.next);
     }
 
     fn branch(&mut self, condition: Value<'g>, target: Value<'g>, is_probable: bool) {

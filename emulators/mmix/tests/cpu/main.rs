@@ -1,2 +1,3 @@
 mod generate;
+mod hot;
 mod tiers;
