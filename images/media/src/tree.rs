@@ -152,18 +152,41 @@ impl Tree {
 
     /// `top` and everything below it, parents first, with paths that extend `path`.
     pub fn walk(&self, top: NodeId, path: &[u8]) -> impl Iterator<Item = (Vec<u8>, NodeId)> {
+        self.walk_with(top, path, joined)
+    }
+
+    /// The same for a tree of any depth, with paths that are fit only for messages.
+    pub fn walk_briefly(
+        &self,
+        top: NodeId,
+        path: &[u8],
+    ) -> impl Iterator<Item = (Vec<u8>, NodeId)> {
+        self.walk_with(top, path, |directory, name| {
+            if directory.len() <= LONGEST_PATH {
+                return joined(directory, name);
+            }
+            joined(&[&directory[..LONGEST_PATH / 8], b"..."].concat(), name)
+        })
+    }
+
+    fn walk_with(
+        &self,
+        top: NodeId,
+        path: &[u8],
+        join: fn(&[u8], &[u8]) -> Vec<u8>,
+    ) -> impl Iterator<Item = (Vec<u8>, NodeId)> {
         let mut pending = vec![(path.to_vec(), top)];
         std::iter::from_fn(move || {
             let (path, id) = pending.pop()?;
             let entries = self.entries(id).rev();
-            pending.extend(entries.map(|(name, child)| (joined(&path, name), child)));
+            pending.extend(entries.map(|(name, child)| (join(&path, name), child)));
             Some((path, id))
         })
     }
 
     /// Tells of each damaged file at or below `top`.
     pub fn report_damage(&self, top: NodeId, path: &[u8], report: &mut Report) {
-        for (path, id) in self.walk(top, path) {
+        for (path, id) in self.walk_briefly(top, path) {
             if let Some(damage) = self[id].damage() {
                 report.file_problem(&path, damage);
             }
@@ -174,7 +197,7 @@ impl Tree {
     pub fn link_counter(&self) -> impl Fn(NodeId) -> u32 + use<> {
         let mut counts = vec![0; self.nodes.len()];
         counts[Self::ROOT.0] = 1;
-        for (_, id) in self.walk(Self::ROOT, b"") {
+        for (_, id) in self.walk_briefly(Self::ROOT, b"") {
             counts[id.0] += u32::from(self[id].is_directory());
             for (_, child) in self.entries(id) {
                 counts[child.0] += 1;

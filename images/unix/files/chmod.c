@@ -12,10 +12,10 @@ static int change_mode(struct visit *file)
 {
 	int mode;
 
-	if (S_ISLNK(file->status.st_mode) && (file->depth > 0 || stat(file->path, &file->status) < 0))
+	if (S_ISLNK(file->status.st_mode) && (file->depth > 0 || stat(file->reach, &file->status) < 0))
 		return 0;
 	mode = apply_mode(change, file->status.st_mode, mask);
-	if (chmod(file->path, mode) < 0)
+	if (chmod(file->reach, mode) < 0)
 		complain_about(file->path);
 	else if (is_verbose)
 		printf("%s: %04o (%s)\n", file->path, mode, mode_text(mode) + 1);

@@ -14,13 +14,13 @@ static int is_verbose;
 static int open_up(struct visit *file)
 {
 	if (S_ISDIR(file->status.st_mode) && (file->status.st_mode & 0700) != 0700)
-		chmod(file->path, (file->status.st_mode & 07777) | 0700);
+		chmod(file->reach, (file->status.st_mode & 07777) | 0700);
 	return 1;
 }
 
 static void remove_file(struct visit *file)
 {
-	if (remove(file->path) < 0)
+	if (remove(file->reach) < 0)
 		complain_about(file->path);
 }
 

@@ -12,7 +12,7 @@ static int is_allowed(const struct visit *file, const char *deed)
 {
 	if (manner == 'i')
 		return confirm("%s %s?", deed, file->path);
-	if (manner == 0 && !S_ISLNK(file->status.st_mode) && access(file->path, W_OK) < 0 && isatty(0))
+	if (manner == 0 && !S_ISLNK(file->status.st_mode) && access(file->reach, W_OK) < 0 && isatty(0))
 		return confirm("%s write-protected %s?", deed, file->path);
 	return 1;
 }
@@ -31,7 +31,7 @@ static void remove_file(struct visit *file)
 
 	if (file->total || ((is_plain || manner == 'i') && !is_allowed(file, "remove"))) {
 		keep(file);
-	} else if ((is_plain ? unlink(file->path) : rmdir(file->path)) < 0) {
+	} else if ((is_plain ? unlink(file->reach) : rmdir(file->reach)) < 0) {
 		complain_about(file->path);
 		keep(file);
 	} else if (is_verbose) {

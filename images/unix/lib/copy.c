@@ -222,7 +222,7 @@ int copy_tree(const char *source, const char *target, const struct copying *copy
 	top_source = source;
 	top_target = target;
 	exit_status = 0;
-	walk_tree(source, enter, leave_directory);
+	walk_tree_in_place(source, enter, leave_directory);
 	is_done = exit_status == 0;
 	if (is_done)
 		exit_status = earlier_status;

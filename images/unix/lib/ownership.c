@@ -12,11 +12,11 @@ static int change(struct visit *file)
 	struct stat *old = &file->status;
 	unsigned user, group;
 
-	if (S_ISLNK(old->st_mode) && (file->depth > 0 || stat(file->path, old) < 0))
+	if (S_ISLNK(old->st_mode) && (file->depth > 0 || stat(file->reach, old) < 0))
 		return 0;
 	user = new_user < 0 ? old->st_uid : (unsigned)new_user;
 	group = new_group < 0 ? old->st_gid : (unsigned)new_group;
-	if ((user != old->st_uid || group != old->st_gid) && chown(file->path, user, group) < 0)
+	if ((user != old->st_uid || group != old->st_gid) && chown(file->reach, user, group) < 0)
 		complain_about(file->path);
 	else if (is_verbose)
 		printf("%s: %s:%s\n", file->path, user_name(user), group_name(group));

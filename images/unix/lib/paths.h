@@ -20,8 +20,9 @@ void free_names(char **names);
 int is_empty_directory(const char *path);
 
 struct visit {
-	const char *path;
-	const char *name; /* the end of the path; all of it at the top */
+	const char *path;  /* for people */
+	const char *reach; /* for system calls: the way from the working directory */
+	const char *name;  /* the end of the path; all of it at the top */
 	struct stat status;
 	int depth; /* 0 at the top */
 	struct visit *parent;
@@ -31,8 +32,12 @@ struct visit {
 /*
  * Visits `path` and all below it in the order of names, without following symbolic links.
  * `enter` comes first: if it returns false, neither the file's contents nor `leave` follow.
- * Either may be NULL. What cannot be read is complained of.
+ * Either may be NULL. What cannot be read is complained of. Where paths grow too long for the
+ * system, the working directory changes for a while.
  */
 void walk_tree(const char *path, int (*enter)(struct visit *), void (*leave)(struct visit *));
+
+/* The same for callers with relative paths of their own. Files too deep to name are complained of. */
+void walk_tree_in_place(const char *path, int (*enter)(struct visit *), void (*leave)(struct visit *));
 
 #endif

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int compare_names(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
 
@@ -51,62 +52,139 @@ int is_empty_directory(const char *path)
 	return entry == NULL;
 }
 
-struct visitor {
-	int (*enter)(struct visit *);
-	void (*leave)(struct visit *);
+/* Leaves room for one more name in the 255 bytes that a system call takes. */
+#define LONGEST_REACH 180
+
+/* On the heap, since a tree may be deeper than the stack. */
+struct level {
+	struct visit file;
+	size_t length; /* of its path */
+	char **names, **next;
+	struct level *above;
+	struct level *base; /* where `reach` starts; NULL for the directory where the walk began */
 };
 
-static void visit_file(const char *path, const char *name, struct visit *parent, const struct visitor *);
+struct walk {
+	int (*enter)(struct visit *);
+	void (*leave)(struct visit *);
+	int may_move;
+	struct string path;
+	struct level *base; /* the working directory, in the same way */
+	char *start;
+};
 
-static void visit_contents(struct visit *directory, const struct visitor *visitor)
+static void locate(struct level *level, struct walk *walk)
 {
-	struct visit *above;
-	char **names, **name;
+	const char *reach;
+
+	string_cut(&walk->path, level->length);
+	level->file.path = reach = walk->path.text;
+	if (level->base != NULL) {
+		reach += level->base->length;
+		reach += *reach == '/';
+	}
+	level->file.reach = reach;
+}
+
+static void open_directory(struct level *level, struct walk *walk)
+{
+	const struct visit *directory = &level->file, *above;
 
 	for (above = directory->parent; above != NULL; above = above->parent)
 		if (SAME_FILE(&above->status, &directory->status)) {
 			complain("%s: is inside itself", directory->path);
 			return;
 		}
-	if ((names = list_directory(directory->path)) == NULL) {
+	if ((level->next = level->names = list_directory(directory->reach)) == NULL) {
 		complain_about(directory->path);
-		return;
+	} else if (walk->may_move && strlen(directory->reach) > LONGEST_REACH) {
+		if (walk->start == NULL)
+			walk->start = absolute_path(".");
+		if (walk->start != NULL && chdir(directory->reach) == 0)
+			walk->base = level;
 	}
-	for (name = names; *name != NULL; name++) {
-		char *path = join_path(directory->path, *name);
-
-		visit_file(path, *name, directory, visitor);
-		free(path);
-	}
-	free_names(names);
 }
 
-static void visit_file(const char *path, const char *name, struct visit *parent, const struct visitor *visitor)
+/* Someone may have moved the tree meanwhile, and then ".." leads to files that are not ours to touch. */
+static int move_back(const struct level *level, struct walk *walk)
 {
-	struct visit file;
+	struct stat here;
+	int depth = level->file.depth;
 
-	file.path = path;
-	file.name = name;
-	file.parent = parent;
-	file.depth = parent == NULL ? 0 : parent->depth + 1;
-	file.total = 0;
-	if (lstat(path, &file.status) < 0) {
-		complain_about(path);
-		return;
+	if ((walk->base = level->base) == NULL)
+		return chdir(walk->start) == 0;
+	while (depth > walk->base->file.depth && chdir("..") == 0)
+		depth--;
+	return stat(".", &here) == 0 && SAME_FILE(&here, &walk->base->file.status);
+}
+
+/* Gives the level to go on with: the new one, or `above` if there is no more to do here. */
+static struct level *enter_file(const char *name, struct level *above, struct walk *walk)
+{
+	struct level *level = allocate(sizeof *level);
+	struct visit *file = &level->file;
+
+	if (above != NULL) {
+		string_cut(&walk->path, above->length);
+		if (walk->path.text[above->length - 1] != '/')
+			string_add_char(&walk->path, '/');
+		file->parent = &above->file;
+		file->depth = above->file.depth + 1;
 	}
-	if (visitor->enter != NULL && !visitor->enter(&file))
-		return;
-	if (S_ISDIR(file.status.st_mode))
-		visit_contents(&file, visitor);
-	if (visitor->leave != NULL)
-		visitor->leave(&file);
+	string_add(&walk->path, file->name = name);
+	level->length = walk->path.length;
+	level->above = above;
+	level->base = walk->base;
+	locate(level, walk);
+	if ((lstat(file->reach, &file->status) < 0 && !complain_about(file->path)) ||
+	    (walk->enter != NULL && !walk->enter(file))) {
+		free(level);
+		return above;
+	}
+	if (S_ISDIR(file->status.st_mode))
+		open_directory(level, walk);
+	return level;
+}
+
+static struct level *leave_file(struct level *level, struct walk *walk)
+{
+	struct level *above = level->above;
+
+	locate(level, walk);
+	if (walk->base == level && !move_back(level, walk))
+		die("%s: there is no way back from it", level->file.path);
+	if (level->names != NULL)
+		free_names(level->names);
+	if (walk->leave != NULL)
+		walk->leave(&level->file);
+	free(level);
+	return above;
+}
+
+static void start_walk(const char *path, int (*enter)(struct visit *), void (*leave)(struct visit *), int may_move)
+{
+	struct walk walk = {0};
+	struct level *level;
+
+	walk.enter = enter;
+	walk.leave = leave;
+	walk.may_move = may_move;
+	level = enter_file(path, NULL, &walk);
+	while (level != NULL)
+		if (level->next != NULL && *level->next != NULL)
+			level = enter_file(*level->next++, level, &walk);
+		else
+			level = leave_file(level, &walk);
+	string_free(&walk.path);
+	free(walk.start);
 }
 
 void walk_tree(const char *path, int (*enter)(struct visit *), void (*leave)(struct visit *))
 {
-	struct visitor visitor;
+	start_walk(path, enter, leave, 1);
+}
 
-	visitor.enter = enter;
-	visitor.leave = leave;
-	visit_file(path, path, NULL, &visitor);
+void walk_tree_in_place(const char *path, int (*enter)(struct visit *), void (*leave)(struct visit *))
+{
+	start_walk(path, enter, leave, 0);
 }

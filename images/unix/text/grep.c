@@ -234,12 +234,12 @@ int main(int argc, char **argv)
 	if (shows_names < 0)
 		shows_names = operand_count > 1 || (is_recursive && (operand_count == 0 || is_directory(*operands)));
 	if (operand_count == 0 && is_recursive)
-		walk_tree(".", search_entry, NULL);
+		walk_tree_in_place(".", search_entry, NULL);
 	else if (operand_count == 0)
 		search_file("-");
 	for (i = 0; i < operand_count; i++)
 		if (is_recursive && is_directory(operands[i]))
-			walk_tree(operands[i], search_entry, NULL);
+			walk_tree_in_place(operands[i], search_entry, NULL);
 		else
 			search_file(operands[i]);
 	return finish() != 0 ? exit_status : !has_selected;

@@ -34,6 +34,7 @@ impl Volume {
         let mut survey = Survey::of(self);
         let files = std::mem::take(&mut survey.files);
         let mut hierarchy = Hierarchy::new(files, self.shape.directories);
+        hierarchy.allow_any_depth = true;
         hierarchy.assemble(self.shape.root, Orphans::Always);
         let mut report = Report::default();
         report
@@ -155,7 +156,7 @@ impl Volume {
 
 /// A path for each inode.
 fn paths(tree: &Tree) -> HashMap<u32, Vec<u8>> {
-    let files = tree.walk(Tree::ROOT, b"");
+    let files = tree.walk_briefly(Tree::ROOT, b"");
     files
         .map(|(path, id)| (tree[id].status.inode, path))
         .collect()

@@ -25,6 +25,8 @@ pub struct Hierarchy {
     pub tree: Tree,
     /// Whether a name without an inode is to be expected.
     pub tolerate_absences: bool,
+    /// For a tree that is only checked: no host could hold it, but depth is no damage.
+    pub allow_any_depth: bool,
     pub listings: BTreeMap<u32, Listing>,
     /// Where each inode went in the tree.
     pub placed: HashMap<u32, NodeId>,
@@ -59,6 +61,7 @@ impl Hierarchy {
         Self {
             tree: Tree::default(),
             tolerate_absences: false,
+            allow_any_depth: false,
             listings,
             placed: HashMap::new(),
             orphans: BTreeSet::new(),
@@ -84,9 +87,10 @@ impl Hierarchy {
             let directory = self.placed[&number];
             for entry in &listing.entries {
                 let length = length + 1 + entry.name.len();
+                let is_deep = depth >= DEEPEST || length > LONGEST_PATH;
                 if entry.is_dot_or_dot_dot() {
                     continue;
-                } else if depth >= DEEPEST || length > LONGEST_PATH || self.tree.is_full() {
+                } else if is_deep && !self.allow_any_depth || self.tree.is_full() {
                     self.complain(directory, entry, "is past the limits of depth and number");
                 } else if self.place(directory, entry) {
                     pending.push_back((entry.inode, depth + 1, length));

@@ -41,7 +41,10 @@ impl Editor {
 
         // The tree already shows every directory as it should be; `lost+found` may be new.
         let mut numbers: HashMap<_, _> = hierarchy.placed.iter().map(|(&n, &id)| (id, n)).collect();
-        let files: Vec<_> = tree.walk(Tree::ROOT, b"").map(|(_, id)| id).collect();
+        let files: Vec<_> = tree
+            .walk_briefly(Tree::ROOT, b"")
+            .map(|(_, id)| id)
+            .collect();
         for &id in &files {
             if let Entry::Vacant(entry) = numbers.entry(id) {
                 // What is found may have been private.

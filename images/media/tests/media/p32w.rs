@@ -309,6 +309,26 @@ fn a_file_that_was_removed_while_open_is_freed() {
 }
 
 #[test]
+fn a_tree_of_any_depth_is_sound_and_can_be_removed() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let disk = NewDisk {
+        mebibytes: 1,
+        inodes: Some(640),
+        kernel: None,
+        now: 77,
+    };
+    let (path, status) = ("/level".repeat(600), Node::directory(0o755).status);
+    let nest = |editor: &mut Editor| editor.make_directory(path.as_bytes(), status, true);
+    disk.write(file.as_file(), nest).unwrap();
+    let scratch = Scratch::new(&fs::read(file).unwrap());
+    assert_eq!(scratch.problems(), "");
+    let removal = scratch.edit(|editor| editor.remove(b"/level", true));
+    removal.unwrap();
+    assert_eq!(scratch.problems(), "");
+    assert_eq!(files(&scratch.data()).len(), 1);
+}
+
+#[test]
 fn a_damaged_superblock_is_reported_and_left_alone() {
     for bit in 0..24 * 8 {
         let mut data = SOUND.clone();

@@ -20,7 +20,7 @@ struct node {
 extern struct settings {
 	int is_depth_first, stays_on_disk;
 	long least_depth, most_depth;
-	int has_action, is_pruned;
+	int has_action, runs_commands, is_pruned;
 } settings;
 
 /* main.c */

@@ -112,7 +112,8 @@ int main(int argc, char **argv)
 	if (!settings.has_action)
 		expression = combine(both, expression, read_primary("-print"));
 	do
-		walk_tree(paths == end ? "." : *paths++, enter, settings.is_depth_first ? consider : NULL);
+		(settings.runs_commands ? walk_tree_in_place : walk_tree)(paths == end ? "." : *paths++, enter,
+									  settings.is_depth_first ? consider : NULL);
 	while (paths != end);
 	run_batches();
 	return finish();

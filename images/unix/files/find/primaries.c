@@ -91,6 +91,7 @@ static void read_command(struct node *node)
 	struct batch *batch = allocate(sizeof *batch);
 	char *word = node->text;
 
+	settings.runs_commands = 1;
 	for (; strcmp(word, ";") != 0; word = next_word("the command, which ends with \\; or {} +")) {
 		if (node->variant == 'e' && strcmp(word, "+") == 0 && batch->count > 1 &&
 		    strcmp(batch->words[batch->count - 1], "{}") == 0) {
@@ -177,7 +178,7 @@ static int has_no_owner(struct node *node, struct visit *file)
 static int is_empty(struct node *node, struct visit *file)
 {
 	if (S_ISDIR(file->status.st_mode))
-		return is_empty_directory(file->path);
+		return is_empty_directory(file->reach);
 	return S_ISREG(file->status.st_mode) && file->status.st_size == 0;
 }
 
@@ -194,7 +195,7 @@ static int prune(struct node *node, struct visit *file) { return settings.is_pru
 
 static int delete_file(struct node *node, struct visit *file)
 {
-	return strcmp(file->path, ".") == 0 || remove(file->path) == 0 || complain_about(file->path);
+	return strcmp(file->path, ".") == 0 || remove(file->reach) == 0 || complain_about(file->path);
 }
 
 static void run_batch(struct batch *batch)

@@ -46,9 +46,9 @@ static int add_file(struct visit *file)
 		return 0;
 	}
 	member.is_hard_link = target != NULL;
-	if (target == NULL && S_ISLNK(status->st_mode) && (target = link_target(file->path)) == NULL)
+	if (target == NULL && S_ISLNK(status->st_mode) && (target = link_target(file->reach)) == NULL)
 		return complain_about(file->path);
-	if (target == NULL && S_ISREG(status->st_mode) && (from = open(file->path, O_RDONLY)) < 0)
+	if (target == NULL && S_ISREG(status->st_mode) && (from = open(file->reach, O_RDONLY)) < 0)
 		return complain_about(file->path);
 	describe(file, target, &member);
 	if (has_twins && !member.is_hard_link)

@@ -7,7 +7,7 @@ use oldiron_hostfs::Kind;
 
 use super::Editor;
 use crate::filesystem::{Entry, Inode};
-use crate::tree::{DEEPEST, components, joined};
+use crate::tree::{components, joined};
 use crate::{Node, NodeId, Status, Tree, shown};
 
 /// A directory's names, each with its rank and its inode. The order on the disk is kept.
@@ -155,22 +155,29 @@ impl Editor {
         Ok(number)
     }
 
-    fn unlink(&mut self, parent: u32, name: &[u8], depth: usize) -> Result<()> {
-        let removed = self.directory_to_change(parent)?.remove(name);
-        let (slot, number) = removed.context("no such file or directory")?;
-        self.write_slot(parent, slot, b"", 0)?;
-        let inode = self.volume.inode(number);
-        if inode.is_directory() {
-            ensure!(depth <= 2 * DEEPEST, "nested too deeply");
-            let entries = self.directory(number)?.in_order();
-            for entry in entries.iter().filter(|entry| !entry.is_dot_or_dot_dot()) {
-                self.unlink(number, &entry.name, depth + 1)?;
+    /// Removes a name, and all that is below it. A guest can nest directories to any depth.
+    fn unlink(&mut self, parent: u32, name: &[u8]) -> Result<()> {
+        let mut names = vec![(parent, name.to_vec())];
+        let mut directories = Vec::new();
+        while let Some((parent, name)) = names.pop() {
+            let removed = self.directory_to_change(parent)?.remove(&name);
+            let (slot, number) = removed.context("no such file or directory")?;
+            self.write_slot(parent, slot, b"", 0)?;
+            let inode = self.volume.inode(number);
+            if inode.is_directory() {
+                let entries = self.directory(number)?.in_order().into_iter();
+                let entries = entries.filter(|entry| !entry.is_dot_or_dot_dot());
+                names.extend(entries.rev().map(|entry| (number, entry.name)));
+                self.update(parent, |inode| inode.links = inode.links.saturating_sub(1))?;
+                directories.push(number);
+            } else if inode.links > 1 {
+                self.update(number, |inode| inode.links -= 1)?;
+            } else {
+                self.destroy_inode(number)?;
             }
-            self.update(parent, |inode| inode.links = inode.links.saturating_sub(1))?;
-        } else if inode.links > 1 {
-            return self.update(number, |inode| inode.links -= 1);
         }
-        self.destroy_inode(number)
+        let mut emptied = directories.into_iter().rev();
+        emptied.try_for_each(|number| self.destroy_inode(number))
     }
 
     /// The directory that would hold a path that does not exist, and its last name.
@@ -227,7 +234,7 @@ impl Editor {
             let is_empty = self.directory(number)?.names.len() <= 2;
             ensure!(is_empty, "the directory is not empty; -r removes it all");
         }
-        self.unlink(parent, name, 0)
+        self.unlink(parent, name)
     }
 
     /// With `parents`, makes those that are missing, and an existing directory is no error.
@@ -304,7 +311,7 @@ impl Editor {
                     self.set_contents(old, node)?;
                     return self.set_status(old, &node.status).map(|()| old);
                 }
-                _ => self.unlink(parent, name, 0)?,
+                _ => self.unlink(parent, name)?,
             }
         }
         match twin {
