@@ -7,8 +7,10 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+
+use oldiron_toolkit::draft::Draft;
 
 use super::sorted::read;
 use super::table::{Line, Table};
@@ -157,12 +159,9 @@ impl Journal {
 
     /// Everyone, this process included, reads the new file at their next lock.
     pub fn replace(&self, contents: &[u8]) -> io::Result<()> {
-        let mut copy = tempfile::Builder::new()
-            .permissions(fs::Permissions::from_mode(0o666))
-            .tempfile_in(self.path.parent().unwrap_or(&self.path))?;
-        copy.write_all(contents)?;
-        copy.as_file().sync_data()?;
-        copy.persist(&self.path)?;
-        Ok(())
+        let copy = Draft::new(&self.path, 0o666)?;
+        copy.file().write_all(contents)?;
+        copy.file().sync_data()?;
+        copy.install()
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use tempfile::NamedTempFile;
+use oldiron_toolkit::draft::Draft;
 
 use crate::say;
 use crate::table::Download;
@@ -62,10 +62,9 @@ fn transfer(address: &str, file: &Download, bar: &ProgressBar) -> Result<Vec<u8>
 
 fn save(data: &[u8], directory: &Path, path: &Path) -> io::Result<()> {
     fs::create_dir_all(directory)?;
-    let mut draft = NamedTempFile::new_in(directory)?;
-    draft.write_all(data)?;
-    draft.persist(path)?;
-    Ok(())
+    let draft = Draft::new(path, 0o666)?;
+    draft.file().write_all(data)?;
+    draft.install()
 }
 
 /// Whether the server said that it has no such file.

@@ -7,9 +7,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use oldiron_toolkit::draft::Draft;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use tempfile::NamedTempFile;
 
 const VERSION: u32 = 1;
 
@@ -94,10 +94,9 @@ impl Manifest {
     }
 
     pub fn save(&self, root: &Path) -> Result<()> {
-        let mut draft = NamedTempFile::new_in(root.parent().unwrap_or(root))?;
-        draft.write_all(&serde_json::to_vec(self)?)?;
-        draft.persist(Self::path(root))?;
-        Ok(())
+        let draft = Draft::new(&Self::path(root), 0o666)?;
+        draft.file().write_all(&serde_json::to_vec(self)?)?;
+        Ok(draft.install()?)
     }
 
     /// Whether these files are as they were installed.

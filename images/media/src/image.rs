@@ -2,12 +2,12 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, Write};
-use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt, fchown};
+use std::os::unix::fs::{FileExt, MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::NamedTempFile;
+use oldiron_toolkit::draft::Draft;
 
 use crate::bytes::{Bytes, CHUNK, is_zero};
 use crate::filesystem::{Disk, Editor, Format, Plan};
@@ -54,13 +54,9 @@ fn lock(path: &Path) -> Result<File> {
     }
 }
 
-fn draft_beside(path: &Path) -> Result<NamedTempFile> {
-    let directory = path.parent().unwrap_or(path);
-    tempfile::Builder::new()
-        .prefix(".new-image-")
-        .permissions(fs::Permissions::from_mode(0o666))
-        .tempfile_in(directory)
-        .with_context(|| format!("cannot make a new image in {}", directory.display()))
+fn draft_beside(path: &Path) -> Result<Draft> {
+    let directory = path.parent().unwrap_or(path).display();
+    Draft::new(path, 0o666).with_context(|| format!("cannot make a new image in {directory}"))
 }
 
 impl Image {
@@ -104,22 +100,22 @@ impl Image {
         let blank = || -> Result<_> {
             let draft = draft_beside(&self.path)?;
             // Only root may give a file away, and a copy that is the user's own will do.
-            fchown(draft.as_file(), Some(old.uid()), Some(old.gid())).ok();
-            draft.as_file().set_permissions(old.permissions())?;
+            fchown(draft.file(), Some(old.uid()), Some(old.gid())).ok();
+            draft.file().set_permissions(old.permissions())?;
             Ok(draft)
         };
         let mut draft = blank()?;
-        copy(&self.medium.bytes, draft.as_file())?;
-        change(draft.as_file())?;
+        copy(&self.medium.bytes, draft.file())?;
+        change(draft.file())?;
         if let Some(compression) = self.medium.compression.first() {
-            let mut plain = std::mem::replace(&mut draft, blank()?);
-            plain.rewind()?;
-            let mut output = io::BufWriter::new(draft.as_file());
-            compression.compress(plain, &mut output)?;
+            let plain = std::mem::replace(&mut draft, blank()?);
+            plain.file().rewind()?;
+            let mut output = io::BufWriter::new(draft.file());
+            compression.compress(plain.file(), &mut output)?;
             output.flush()?;
         }
-        draft.as_file().sync_all()?;
-        draft.persist(&self.path)?;
+        draft.file().sync_all()?;
+        draft.install()?;
         Ok(())
     }
 
@@ -151,9 +147,9 @@ impl Image {
             ensure!(overwrite || is_empty, "it exists; --force replaces it");
         }
         let draft = draft_beside(&path)?;
-        write(draft.as_file())?;
-        draft.as_file().sync_all()?;
-        draft.persist(&path)?;
+        write(draft.file())?;
+        draft.file().sync_all()?;
+        draft.install()?;
         Ok(())
     }
 }

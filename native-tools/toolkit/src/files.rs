@@ -1,10 +1,10 @@
 //! Reading inputs, and writing outputs whole or not at all.
 
-use crate::Input;
+use crate::{Input, draft::Draft};
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -79,24 +79,16 @@ pub fn write_whole(path: &Path, bytes: &[u8], permissions: Permissions) -> Resul
             Permissions::Fresh(mode) => mode,
             Permissions::Keep => 0o666,
         };
-        let mut file = tempfile::Builder::new()
-            .permissions(PermissionsExt::from_mode(mode))
-            .tempfile_in(path.parent().unwrap_or(path))
-            // Its own message would name the temporary file.
-            .map_err(|error| match error.kind() {
-                ErrorKind::NotFound => io::Error::other("its directory does not exist"),
-                kind => kind.into(),
-            })?;
+        let draft = Draft::new(path, mode)?;
         if let (Permissions::Keep, Some(old)) = (permissions, old) {
-            file.as_file().set_permissions(old.permissions())?;
+            draft.file().set_permissions(old.permissions())?;
         }
-        file.as_file_mut().write_all(bytes)?;
+        draft.file().write_all(bytes)?;
         // Renaming over a file makes ext4 wait for the disk, which a build's products do not need.
         if replaces_a_product {
             fs::remove_file(path)?;
         }
-        file.persist(path)?;
-        Ok(())
+        draft.install()
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -4,6 +4,7 @@ pub mod ar;
 pub mod archive;
 pub mod command;
 pub mod diagnostic;
+pub mod draft;
 pub mod files;
 pub mod records;
 pub mod select;

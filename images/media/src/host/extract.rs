@@ -14,6 +14,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use nix::errno::Errno;
 use nix::fcntl::{AtFlags, OFlag, openat};
+use nix::sys::signal::{SigSet, SigmaskHow};
 use nix::sys::stat::{Mode, UtimensatFlags, mkdirat, utimensat};
 use nix::sys::time::TimeSpec;
 use nix::unistd::{UnlinkatFlags, linkat, symlinkat, unlinkat};
@@ -77,6 +78,14 @@ fn attributes(status: &Status, file: Option<&File>) -> io::Result<Attributes> {
         kind: (!is_plain).then_some(status.kind),
         device: status.device,
     })
+}
+
+/// A signal waits until `work` is done, so that it leaves no file cut short.
+fn uninterrupted<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    let mask = SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK)?;
+    let result = work();
+    mask.thread_set_mask()?;
+    result
 }
 
 fn write_file(directory: &File, name: &[u8], node: &Node) -> io::Result<Attributes> {
@@ -155,7 +164,7 @@ impl Extraction<'_> {
             // A host filesystem without hard links gets a copy.
             Some(result) if result != Err(Errno::EPERM) => result?,
             _ if node.status.kind == Kind::Symlink => write_symlink(directory, name, node)?,
-            _ => write_file(directory, name, node)?,
+            _ => uninterrupted(|| write_file(directory, name, node))?,
         };
         self.written.entry(id).or_insert(self.records.len());
         self.records.push((path.into(), attributes));
