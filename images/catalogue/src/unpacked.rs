@@ -1,6 +1,7 @@
 //! `apsim --root MEDIUM`: the medium is unpacked once into the cache, and only ever read there.
 
 use std::fs::{self, File};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
@@ -45,11 +46,23 @@ fn digest(path: &Path, cache: &Path) -> Result<String> {
     if let Ok(known) = fs::read_link(&memo) {
         return Ok(known.to_string_lossy().into());
     }
-    let digest = digest_of(std::io::BufReader::with_capacity(1 << 16, file))?;
+    let digest = digest_of(io::BufReader::with_capacity(1 << 16, file))?;
     fs::create_dir_all(cache)
         .and_then(|()| symlink(&digest, memo))
         .ok();
     Ok(digest)
+}
+
+/// The sizes of all the files at or below `path`, and one more for each name.
+fn bytes_below(path: &Path) -> io::Result<u64> {
+    if !path.is_dir() {
+        return Ok(path.metadata()?.len());
+    }
+    let size = |entry: fs::DirEntry| match entry.file_type()?.is_dir() {
+        true => bytes_below(&entry.path()),
+        false => Ok(entry.metadata()?.len()),
+    };
+    fs::read_dir(path)?.map(|entry| Ok(1 + size(entry?)?)).sum()
 }
 
 fn unpack(path: &Path, site: &Site, problems: &Path) -> Result<()> {
@@ -77,11 +90,19 @@ impl Unpacked {
         let digest = digest(&real, &cache).with_context(|| name.to_string())?;
         let root = cache.join(&digest);
         let problems = root.with_extension("problems");
-        let is_ready = || root.is_dir() && metadata_path(&root).is_file() && problems.is_file();
+        let seal = root.with_extension("size");
+        let size = || {
+            let sizes = [&root, &metadata_path(&root), &problems].map(|path| bytes_below(path));
+            let total: io::Result<u64> = sizes.into_iter().sum();
+            total.map(|total| total.to_string())
+        };
+        // A crash or a cleaner may have cut files short, or removed some.
+        let is_ready = || fs::read_to_string(&seal).is_ok_and(|known| size().ok() == Some(known));
         if !is_ready() {
             let site = Site::claim(root.clone())?;
             if !is_ready() {
                 unpack(medium, &site, &problems)?;
+                fs::write(&seal, size()?).with_context(|| seal.display().to_string())?;
             }
         }
         let identity = [real.as_os_str().as_bytes(), digest.as_bytes()].concat();
