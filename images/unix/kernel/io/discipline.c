@@ -8,6 +8,8 @@
 #define USUAL_KILL 21
 
 #define IS_SET(tty, flag) ((tty)->modes.sg_flags & (flag))
+#define IS_LEAD(c) ((c) >= 0xC2 && (c) <= 0xF4)
+#define IS_TAIL(c) (((c) & 0xC0) == 0x80)
 #define SHOWS_AS_CARET(c) (((c) < ' ' && (c) != '\n' && (c) != '\t' && (c) != '\b') || (c) == DELETE)
 
 static void discard_input(struct tty *tty) { tty->input.taken = tty->line_start = tty->input.added; }
@@ -17,6 +19,7 @@ void reset_terminal(struct tty *tty)
 	discard_input(tty);
 	tty->output.taken = tty->output.added;
 	tty->after_return = false;
+	tty->lead = tty->owed_tail = 0;
 	tty->modes = (struct sgttyb){0, 0, USUAL_ERASE, USUAL_KILL, ECHO | CRMOD};
 	tty->size = (struct winsize){0};
 }
@@ -66,6 +69,8 @@ static bool erase(struct tty *tty)
 	if (tty->input.added == tty->line_start)
 		return false;
 	uchar c = RING_AT(&tty->input, --tty->input.added);
+	while (IS_TAIL(c) && tty->input.added != tty->line_start)
+		c = RING_AT(&tty->input, --tty->input.added);
 	for (int columns = SHOWS_AS_CARET(c) ? 2 : 1; columns > 0; columns--) {
 		echo(tty, '\b');
 		echo(tty, ' ');
@@ -97,13 +102,10 @@ bool accepts_input(struct tty *tty)
 	return RING_ROOM(&tty->input) > 1 || tty->input.taken == tty->line_start;
 }
 
-// Only if accepts_input.
-void receive(struct tty *tty, uchar c)
+static void take_key(struct tty *tty, uchar c)
 {
 	bool after_return = tty->after_return;
 
-	if (!IS_SET(tty, RAW))
-		c &= 0x7F;
 	tty->after_return = c == '\r' && IS_SET(tty, CRMOD);
 	if (tty->after_return)
 		c = '\n';
@@ -120,5 +122,25 @@ void receive(struct tty *tty, uchar c)
 		RING_ADD(&tty->input, c);
 		tty->line_start = tty->input.added;
 		echo(tty, c);
+	}
+}
+
+// Only if accepts_input. Lines keep UTF-8: cut to seven bits, it would hold ^C, ^D and other keys.
+void receive(struct tty *tty, uchar c)
+{
+	uchar lead = tty->lead, owed_tail = tty->owed_tail;
+
+	tty->lead = tty->owed_tail = 0;
+	if (lead != 0) {
+		owed_tail = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
+		take_key(tty, IS_TAIL(c) ? lead : lead & 0x7F);
+	}
+	if (owed_tail != 0 && IS_TAIL(c)) {
+		tty->owed_tail = owed_tail - 1;
+		take_key(tty, c);
+	} else if (HAS_LINES(tty) && IS_LEAD(c)) {
+		tty->lead = c;
+	} else {
+		take_key(tty, IS_SET(tty, RAW) ? c : c & 0x7F);
 	}
 }

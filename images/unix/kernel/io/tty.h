@@ -29,6 +29,8 @@ struct tty {
 	struct ring input, output;
 	uint line_start; // the input before this position can be read
 	bool after_return;
+	uchar lead;      // held until the next byte shows whether it starts a UTF-8 character
+	uchar owed_tail; // bytes to come of one that has started
 	struct queue readers, writers;
 
 	struct sgttyb modes;

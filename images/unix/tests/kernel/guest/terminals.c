@@ -31,6 +31,7 @@ static void typing(void)
 		{ECHO | CRMOD, "a\1\25b\r", "a^A\b \b\b \b\b \bb\r\n", "b\n"},
 		{ECHO | CRMOD, "ab\4\4", "ab", "ab", ""},
 		{ECHO, "\341\r\n", "a^M\n", "a\r\n"},
+		{ECHO, "\303\234\342\202\254\b\n", "\303\234\342\202\254\b \b\n", "\303\234\n"},
 		{CRMOD, "secret\r", NULL, "secret\n"},
 		{CBREAK | CRMOD, "a\b\4\r", NULL, "a\b\4\n"},
 		{RAW, "\3\341\r", NULL, "\3\341\r"},
