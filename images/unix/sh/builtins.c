@@ -217,6 +217,7 @@ const struct builtin builtins[] = {
 	{ "jobs", do_jobs, 0 },
 	{ "kill", do_kill, 0 },
 	{ "local", do_local, SPECIAL | DECLARES },
+	{ "logout", do_exit, 0 },
 	{ "printf", printf_command, 0 },
 	{ "pwd", do_pwd, 0 },
 	{ "read", do_read, 0 },
