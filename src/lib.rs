@@ -20,6 +20,7 @@ pub mod paths;
 #[doc(hidden)]
 pub mod vintage_cc;
 
+mod address_space;
 mod files;
 mod manual;
 mod observe;

@@ -7,6 +7,7 @@ use oldiron_terminal::HostSignal;
 use std::{
     fs::File,
     io::{self, BufWriter, IsTerminal, Write},
+    path::PathBuf,
     sync::Arc,
     time::Duration,
 };
@@ -15,16 +16,30 @@ use std::{
 const PATIENCE: Duration = Duration::from_millis(1500);
 
 /// From here on a signal leads to an orderly end. Under the debugger, scratch files belong in the
-/// directory that is returned.
+/// directory that is returned. `also_remove` is one more temporary directory.
 pub fn catch_signals(
     options: &EmulatorOptions,
     pass_on: impl Fn(HostSignal) + Send + 'static,
+    also_remove: Option<PathBuf>,
 ) -> anyhow::Result<Option<Arc<Scratch>>> {
     if options.debug {
-        return Scratch::new(|scratch| catch_signals_while_debugging(pass_on, scratch)).map(Some);
+        return Scratch::new(|scratch| {
+            catch_signals_while_debugging(pass_on, scratch, also_remove)
+        })
+        .map(Some);
     }
     oldiron_terminal::catch_signals(pass_on)?;
     Ok(None)
+}
+
+/// Gives a function that puts back the terminal's present modes, which the debugger's prompt changes.
+pub fn modes_restorer() -> impl Fn() + Send {
+    let modes = tcgetattr(io::stdin()).ok();
+    move || {
+        if let Some(modes) = &modes {
+            tcsetattr(io::stdin(), SetArg::TCSANOW, modes).ok();
+        }
+    }
 }
 
 /// A system that is paused at the debugger's prompt cannot act on a signal. So this passes each one
@@ -32,15 +47,15 @@ pub fn catch_signals(
 fn catch_signals_while_debugging(
     pass_on: impl Fn(HostSignal) + Send + 'static,
     scratch: &Arc<Scratch>,
+    also_remove: Option<PathBuf>,
 ) -> anyhow::Result<()> {
-    let (scratch, modes) = (Arc::downgrade(scratch), tcgetattr(io::stdin()).ok());
+    let (scratch, restore_modes) = (Arc::downgrade(scratch), modes_restorer());
     Ok(oldiron_terminal::catch_signals(move |signal| {
         pass_on(signal);
         if matches!(signal, HostSignal::Terminate | HostSignal::HangUp) {
             std::thread::sleep(PATIENCE);
-            if let Some(modes) = &modes {
-                tcsetattr(io::stdin(), SetArg::TCSANOW, modes).ok();
-            }
+            restore_modes();
+            also_remove.as_ref().map(std::fs::remove_dir_all);
             scratch.upgrade().inspect(|scratch| scratch.remove());
             std::process::exit(128 + signal as i32);
         }

@@ -16,7 +16,7 @@ const COMMAND_DIRECTORIES: [&str; 2] = ["/bin", "/usr/bin"];
 
 pub struct Bundled {
     pub path: PathBuf,
-    _temporary: Option<TempDir>,
+    pub temporary: Option<TempDir>,
 }
 
 fn kept_path() -> Option<PathBuf> {
@@ -55,7 +55,7 @@ impl Bundled {
         match outcome {
             Ok(path) => Ok(Self {
                 path,
-                _temporary: None,
+                temporary: None,
             }),
             Err(error) => {
                 if std::io::stdin().is_terminal() {
@@ -76,7 +76,7 @@ impl Bundled {
         keep_current(&path, EDITION, tree).with_context(cannot)?;
         Ok(Self {
             path,
-            _temporary: Some(temporary),
+            temporary: Some(temporary),
         })
     }
 }

@@ -31,7 +31,8 @@ use std::{
 pub fn run(options: Options) -> anyhow::Result<u8> {
     let root = Root::choose(&options, &Variables::Host)?;
     let inbox = Inbox::default();
-    let scratch = catch_signals(&options.emulator, inbox.signal_receiver())?;
+    let temporary = root.temporary().map(Into::into);
+    let scratch = catch_signals(&options.emulator, inbox.signal_receiver(), temporary)?;
     let mut config = Config {
         inbox,
         ..connected(&options, &root)?

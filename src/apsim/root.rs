@@ -50,6 +50,15 @@ impl Root {
         }
     }
 
+    /// The directory that goes when this is dropped.
+    pub fn temporary(&self) -> Option<&Path> {
+        match &self.directory {
+            Directory::Empty(temporary) => Some(temporary.path()),
+            Directory::Bundled(copy) => copy.temporary.as_ref().map(TempDir::path),
+            _ => None,
+        }
+    }
+
     pub fn bundled(copy: Arc<Bundled>) -> Self {
         Self {
             universe: Bundled::universe(),
@@ -160,7 +169,7 @@ impl Root {
         let directory = match root_of(universe) {
             Some(path) => Directory::Chosen(path),
             None if is_aout || is_headerless(program, universe) => {
-                Directory::Empty(TempDir::new()?)
+                Directory::Empty(TempDir::new().context("cannot make an empty root in TMPDIR")?)
             }
             None => {
                 offer_to_install(universe)?;

@@ -64,6 +64,7 @@ impl Guest<Mmix> {
             input: Cursor::new(self.stdin.clone()),
             printed: printed.clone(),
         };
+        crate::address_space::ensure_room(oldiron_mmix::Cpu::HOST_BYTES)?;
         let mut session = Session::new(setup, Box::new(console))?;
         session.run();
         let fault = |cause: &str| Ending::Fault(cause.into());

@@ -80,6 +80,7 @@ impl Guest<P32w> {
         disks: Vec<(Socket, Disk)>,
         input: &[u8],
     ) -> anyhow::Result<Output> {
+        crate::address_space::ensure_room(Cpu::HOST_BYTES)?;
         let cpu = Cpu::new(Config {
             tier: self.engine,
             rom,

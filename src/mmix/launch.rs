@@ -120,6 +120,7 @@ pub fn start(
         )
         .into());
     }
+    crate::address_space::ensure_room(oldiron_mmix::Cpu::HOST_BYTES)?;
     let setup = Setup {
         cpu: Config {
             tier: options.emulator.engine,

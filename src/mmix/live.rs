@@ -5,7 +5,11 @@ use super::{
     observed::{Observed, function_at},
     options::STATISTICS_VARIABLE,
 };
-use crate::{files::duplicate, observe::Observation, statistics::Reporter};
+use crate::{
+    files::duplicate,
+    observe::{Observation, modes_restorer},
+    statistics::Reporter,
+};
 use anyhow::Context;
 use oldiron_mmix::Refusal;
 use oldiron_mmixware::{Attention, Console, Ending, Reach, Session, Stream};
@@ -95,13 +99,13 @@ struct Host {
 }
 
 impl Host {
-    /// If it shares its input with the debugger, it reads nothing ahead.
-    fn new(shares_input: bool) -> io::Result<Self> {
+    /// With the debugger it reads nothing ahead, and must restore the terminal on a signal.
+    fn new(is_debugged: bool) -> io::Result<Self> {
         let input = duplicate(io::stdin())?;
-        let input = BufReader::with_capacity(if shares_input { 1 } else { 64 << 10 }, input);
+        let input = BufReader::with_capacity(if is_debugged { 1 } else { 64 << 10 }, input);
         Ok(Self {
             input,
-            interrupted: None,
+            interrupted: is_debugged.then(|| catch_interrupts(modes_restorer())),
         })
     }
 }
@@ -127,7 +131,9 @@ impl Console for Host {
     }
 
     fn poll(&mut self, _: u64) -> Option<Attention> {
-        let interrupted = self.interrupted.get_or_insert_with(catch_interrupts);
+        let interrupted = self
+            .interrupted
+            .get_or_insert_with(|| catch_interrupts(|| ()));
         interrupted
             .swap(false, Relaxed)
             .then_some(Attention::Interrupt)
@@ -135,12 +141,13 @@ impl Console for Host {
 }
 
 /// A second ^C before the first has been heeded ends the process, as other signals do.
-fn catch_interrupts() -> Arc<AtomicBool> {
+fn catch_interrupts(before_exit: impl Fn() + Send + 'static) -> Arc<AtomicBool> {
     let interrupted = Arc::new(AtomicBool::new(false));
     let flag = interrupted.clone();
     // Failing that, ^C ends the process.
     _ = oldiron_terminal::catch_signals(move |signal| {
         if signal != HostSignal::Interrupt || flag.swap(true, Relaxed) {
+            before_exit();
             std::process::exit(128 + signal as i32);
         }
     });

@@ -55,12 +55,13 @@ impl Images {
         let data =
             data_directory().context("no home directory; set HOME, or give a disk with -d")?;
         let (directory, path) = (data.join("disks"), data.join("disks/p32w.img"));
+        let is_made = || path.metadata().is_ok_and(|file| file.len() > 0);
         let create = || {
             fs::create_dir_all(&directory)?;
             // Two first runs must not each make one.
             let turn = File::open(&directory)?;
             turn.lock()?;
-            if !path.exists() {
+            if !is_made() {
                 create_card(&path, USUAL_MEBIBYTES, false)?;
                 say(format_args!(
                     "p32emu: your system is kept in {}",
@@ -69,7 +70,7 @@ impl Images {
             }
             anyhow::Ok(())
         };
-        if !path.exists() {
+        if !is_made() {
             create().with_context(|| format!("cannot make {}", path.display()))?;
         }
         self.0.push((BOOT, path));

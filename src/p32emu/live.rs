@@ -39,7 +39,7 @@ pub fn run(options: &Options) -> anyhow::Result<u8> {
     let machine = build_machine(options, emulator.engine, Path::new(""))?;
     let bell = Arc::new(Bell::new()?);
     let signalled = bell.clone();
-    let _scratch = catch_signals(emulator, move |signal| signalled.raise(signal))?;
+    let _scratch = catch_signals(emulator, move |signal| signalled.raise(signal), None)?;
     let (disks, boot_disk) = disks(options)?;
     let is_observed = emulator.debug || emulator.profile.is_some();
     let symbols = is_observed.then(|| Symbols::new(options, boot_disk.as_deref()));

@@ -84,6 +84,7 @@ pub fn build_machine(options: &Options, tier: Tier, directory: &Path) -> anyhow:
             .map(|memory| memory.banks)
             .unwrap_or_default(),
     };
+    crate::address_space::ensure_room(Cpu::HOST_BYTES)?;
     let cpu = Cpu::with_cache(config, translation_cache());
     let usual = options.emulator.deterministic.then_some(REPEATABLE_DATE);
     let date = match options.date.or(usual) {

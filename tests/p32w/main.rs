@@ -2,6 +2,7 @@
 mod command_line;
 mod cycles;
 mod desk;
+mod hardship;
 mod monitor;
 mod observing;
 mod sheet;

@@ -45,6 +45,9 @@ pub struct Cpu {
 }
 
 impl Cpu {
+    /// The address space that one takes on the host. Pages cost nothing until they are touched.
+    pub const HOST_BYTES: usize = size_of::<Core<Mmix>>();
+
     /// A machine with empty memory and an empty stack, whose only global is `$255`.
     pub fn new(config: &Config) -> Self {
         let mut core = Core::<Mmix>::new();

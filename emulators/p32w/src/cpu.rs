@@ -53,6 +53,9 @@ pub struct Cpu {
 }
 
 impl Cpu {
+    /// The address space that one takes on the host. Pages cost nothing until they are touched.
+    pub const HOST_BYTES: usize = size_of::<Core<P32w>>();
+
     /// A CPU just reset.
     pub fn new(config: Config) -> Cpu {
         Cpu::with_cache(config, None)

@@ -25,6 +25,12 @@ pub fn in_parallel<T: Sync, R: Send>(
             thread::Builder::new()
                 .stack_size(STACK_SIZE)
                 .spawn_scoped(scope, worker)
+                .map_err(|error| {
+                    let stack = STACK_SIZE >> 20;
+                    io::Error::other(format!(
+                        "cannot start a thread with {stack} MiB of stack (see ulimit -v): {error}"
+                    ))
+                })
         };
         let mut results = Vec::with_capacity(items.len());
         for thread in (0..threads).map(spawn).collect::<io::Result<Vec<_>>>()? {
