@@ -8,6 +8,7 @@ mod download;
 mod finish;
 mod manifest;
 mod offer;
+mod seal;
 mod store;
 pub mod table;
 mod unpacked;

@@ -14,6 +14,7 @@ use crate::Places;
 use crate::assemble::{Layer, damage, layers, stack};
 use crate::finish::finish;
 use crate::manifest::digest_of;
+use crate::seal::Seal;
 use crate::store::Site;
 use crate::table::SYSTEMS;
 
@@ -53,18 +54,6 @@ fn digest(path: &Path, cache: &Path) -> Result<String> {
     Ok(digest)
 }
 
-/// The sizes of all the files at or below `path`, and one more for each name.
-fn bytes_below(path: &Path) -> io::Result<u64> {
-    if !path.is_dir() {
-        return Ok(path.metadata()?.len());
-    }
-    let size = |entry: fs::DirEntry| match entry.file_type()?.is_dir() {
-        true => bytes_below(&entry.path()),
-        false => Ok(entry.metadata()?.len()),
-    };
-    fs::read_dir(path)?.map(|entry| Ok(1 + size(entry?)?)).sum()
-}
-
 fn unpack(path: &Path, site: &Site, problems: &Path) -> Result<()> {
     let medium = Medium::open(path, &Selection::default())?;
     let pieces: Vec<_> = SYSTEMS.iter().flat_map(|system| system.pieces).collect();
@@ -90,19 +79,16 @@ impl Unpacked {
         let digest = digest(&real, &cache).with_context(|| name.to_string())?;
         let root = cache.join(&digest);
         let problems = root.with_extension("problems");
-        let seal = root.with_extension("size");
-        let size = || {
-            let sizes = [&root, &metadata_path(&root), &problems].map(|path| bytes_below(path));
-            let total: io::Result<u64> = sizes.into_iter().sum();
-            total.map(|total| total.to_string())
+        let seal = Seal {
+            path: root.with_extension("seal"),
+            covers: &[&root, &metadata_path(&root), &problems],
         };
-        // A crash or a cleaner may have cut files short, or removed some.
-        let is_ready = || fs::read_to_string(&seal).is_ok_and(|known| size().ok() == Some(known));
-        if !is_ready() {
+        if !seal.is_whole() {
             let site = Site::claim(root.clone())?;
-            if !is_ready() {
+            if !seal.is_whole() {
                 unpack(medium, &site, &problems)?;
-                fs::write(&seal, size()?).with_context(|| seal.display().to_string())?;
+                seal.make()
+                    .with_context(|| seal.path.display().to_string())?;
             }
         }
         let identity = [real.as_os_str().as_bytes(), digest.as_bytes()].concat();
