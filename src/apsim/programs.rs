@@ -49,7 +49,9 @@ fn start_of(path: &Path, length: u64) -> Option<Vec<u8>> {
 }
 
 pub fn examine(program: &Path) -> Option<Recognition> {
-    recognise(&start_of(program, MAX_PROGRAM_BYTES)?)
+    // The host has its own /bin/sh, and reading all of that would slow every start.
+    let file = has_magic_number(program).then(|| start_of(program, MAX_PROGRAM_BYTES))??;
+    recognise(&file)
 }
 
 /// A damaged a.out deserves the loader's message, not an offer of a root.
