@@ -1,4 +1,4 @@
-//! Links the commands statically and at a fixed address, which saves a third of a short run.
+//! Links the commands statically and at a fixed address, which saves about a quarter of a short run.
 //!
 //! `-C target-feature=+crt-static` would do it, but a package cannot give itself that flag, and
 //! `cargo install` reads no `.cargo/config.toml` of ours. So the libraries that rustc names are

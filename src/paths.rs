@@ -25,9 +25,15 @@ pub fn debugger_history() -> Option<PathBuf> {
     Some(directory.join("debugger-history"))
 }
 
+/// The password file is not asked instead: a statically linked glibc may crash in its plug-ins.
+fn home() -> Option<PathBuf> {
+    let home = std::env::var_os("HOME").filter(|path| !path.is_empty());
+    home.map(PathBuf::from)
+}
+
 fn our_directory(variable: &str, under_home: &str) -> Option<PathBuf> {
     let chosen = std::env::var_os(variable).map(PathBuf::from);
-    let usual = || Some(std::env::home_dir()?.join(under_home));
+    let usual = || Some(home()?.join(under_home));
     let base = chosen.filter(|path| path.is_absolute()).or_else(usual)?;
     Some(base.join("oldiron"))
 }
@@ -36,7 +42,7 @@ fn our_directory(variable: &str, under_home: &str) -> Option<PathBuf> {
 /// `$OLDIRON_VINTAGE` alone if that is set, and otherwise the installed one before the usual place.
 pub fn genuine_root(name: &str) -> Option<PathBuf> {
     let under = |vintage: PathBuf| vintage.join("roots").join(name);
-    let usual = || Some(under(std::env::home_dir()?.join(".cache/oldiron-vintage")));
+    let usual = || Some(under(home()?.join(".cache/oldiron-vintage")));
     let places = match std::env::var_os("OLDIRON_VINTAGE").filter(|path| !path.is_empty()) {
         Some(vintage) => [Some(under(vintage.into())), None],
         None => [installed_root(name), usual()],
