@@ -77,17 +77,24 @@ fn step(machine: &mut Machine, choices: &mut Choices) {
     machine.time_to_timer();
 }
 
-pub fn seeds() -> Seeds {
-    noise(100, 700)
-}
-
-pub fn run(input: &[u8]) {
+fn machine() -> Machine {
     let config = Config {
         tier: Tier::Interp,
         rom: &ROM,
         ..Config::default()
     };
-    let mut machine = Machine::new(Cpu::new(config), Duration::from_secs(1 << 30), 0);
+    Machine::new(Cpu::new(config), Duration::from_secs(1 << 30), 0)
+}
+
+pub fn seeds() -> Seeds {
+    let mut machine = machine();
+    access(&mut machine, 0, [0x21, 0], 7);
+    assert_eq!(machine.output_port(), 7, "the stubs reach no device");
+    noise(100, 700)
+}
+
+pub fn run(input: &[u8]) {
+    let mut machine = machine();
     let images = SOCKETS.map(|(port, is_slave)| {
         let image = tempfile::NamedTempFile::new().unwrap();
         image.as_file().set_len(DISK_BYTES).unwrap();

@@ -6,7 +6,7 @@ use oldiron_aout::FIRST_EDITION_ORIGIN;
 use oldiron_pdp11::{Texts, Tier};
 use oldiron_terminal::{Script, Size, Terminal};
 use oldiron_universe::{Tools, UNIVERSES, Universe};
-use oldiron_unix::{Command, Config, Error, Insistence, Pause, System};
+use oldiron_unix::{Command, Config, Ending, Error, Insistence, Pause, System};
 use std::{path::Path, sync::Arc};
 
 const SYS: u16 = 0o104400;
@@ -206,7 +206,24 @@ fn disturb(script: &Script, key: u8) {
     script.take_output();
 }
 
+/// A program that died before its first wild call would test nothing, and nobody would notice.
+fn check_prologue(universe: &'static Universe, wants_pure: bool) {
+    sandbox::with_root(|root| {
+        let program = program(universe, wants_pure, Choices(&[]));
+        let ending = boot(config(universe, root), &program, 0).unwrap().run();
+        assert!(
+            matches!(ending, Ending::Exited(_)),
+            "{}: {ending:?}",
+            universe.name
+        );
+    });
+}
+
 pub fn seeds() -> Seeds {
+    for universe in UNIVERSES {
+        check_prologue(universe, false);
+        check_prologue(universe, true);
+    }
     noise(1500, 300)
 }
 

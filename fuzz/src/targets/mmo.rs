@@ -1,7 +1,7 @@
 //! MMIX programs, objects and archives, through mmotype, the linker, the archiver and the loader.
 
 use crate::{choices::Choices, sandbox, seeds::*};
-use oldiron_mmix_tools::mmo::{Detail, describe};
+use oldiron_mmix_tools::mmo::{Detail, Item, Reader, describe};
 use oldiron_mmix_tools::{Input, LinkOptions, archive, assemble_object, assemble_program, link};
 use oldiron_mmixware::Program;
 use std::{io, sync::LazyLock};
@@ -28,7 +28,7 @@ pub fn sources() -> impl Iterator<Item = String> {
 pub fn seeds() -> Seeds {
     let mut files = Vec::new();
     for source in sources() {
-        files.extend(assemble_program("t.mms", source.as_bytes()).map(|program| program.bytes));
+        files.extend(assemble_program("file", source.as_bytes()).map(|program| program.bytes));
         if let Ok(object) = assemble_object("t.mms", source.as_bytes()) {
             let (name, bytes) = ("t.o", &object[..]);
             files.extend(archive(&[Input { name, bytes }]));
@@ -54,6 +54,18 @@ pub fn link_and_check(bytes: &[u8]) {
     _ = archive(&inputs);
 }
 
+/// Source lines are read from wherever the program says, and the fuzzer is to stay in its root.
+fn names_only_local_files(program: &[u8]) -> bool {
+    let mut reader = Reader::new(program).unwrap();
+    loop {
+        match reader.item().unwrap() {
+            Item::File { name, .. } if name.contains(&b'/') => return false,
+            Item::Globals(_) => return true,
+            _ => {}
+        }
+    }
+}
+
 pub fn run(input: &[u8]) {
     let mut choices = Choices(input);
     let [first, second, traces] = choices.flags();
@@ -66,7 +78,12 @@ pub fn run(input: &[u8]) {
     _ = (program.symbols(), program.code_range());
     if first && second {
         sandbox::with_root(|root| {
-            let mut session = super::traps::session(program, root, traces);
+            let letters = match traces {
+                true if names_only_local_files(file) => "v",
+                true => "t99 e r s P",
+                false => "",
+            };
+            let mut session = super::traps::session(program, root, letters);
             session.dump(&mut io::sink()).unwrap();
             session.run();
             session.finish();

@@ -54,10 +54,10 @@ impl Console for Stub {
     }
 }
 
-/// It may trace, but shows no source lines, which would come from wherever the program says.
-pub fn session(program: Program, root: &Path, traces: bool) -> Session {
+/// `letters` are the simulator's options.
+pub fn session(program: Program, root: &Path, letters: &str) -> Session {
     let mut options = Options::default();
-    for option in ["t99", "e", "r", "s", "P"].iter().filter(|_| traces) {
+    for option in letters.split_whitespace() {
         options.apply(option.as_bytes());
     }
     let setup = Setup {
@@ -98,9 +98,9 @@ pub fn seeds() -> Seeds {
 
 pub fn run(input: &[u8]) {
     let mut choices = Choices(input);
-    let [traces] = choices.flags();
+    let letters = choices.one_of(&["", "t99 e r s P"]);
     sandbox::with_root(|root| {
-        let mut session = session(Program::new(PROGRAM.clone()).unwrap(), root, traces);
+        let mut session = session(Program::new(PROGRAM.clone()).unwrap(), root, letters);
         session.step();
         let absolute = [root.join("new"), sandbox::canary().join("file")];
         let absolute = absolute.map(|path| path.into_os_string().into_vec());
