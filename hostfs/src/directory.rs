@@ -1,5 +1,6 @@
 //! Keeping directories' listings in step with the host, and reading them.
 
+use crate::host::Entry;
 use crate::listing::Listing;
 use crate::node::{Name, Place};
 use crate::{Caller, DirFormat, FileId, FileSystem, Result};
@@ -23,7 +24,8 @@ impl FileSystem {
         let mut entries = self.host_entries(dir)?;
         let node = self.nodes.get(dir)?;
         for (name, &graft) in &node.grafts {
-            entries.insert(name.clone(), self.nodes.get(graft)?.is_directory());
+            let is_directory = self.nodes.get(graft)?.is_directory();
+            entries.insert(name.clone(), Entry::unnumbered(is_directory));
         }
         let changed = node.seen.changed;
         let listing = self.listing_mut(dir, format)?;
@@ -74,18 +76,23 @@ impl FileSystem {
         buffer: &mut [u8],
     ) -> Result<usize> {
         let format = caller.rules.dir_format;
-        if offset == 0 || self.listing_mut(dir, format)?.agreed.is_none() {
-            self.reread(dir, format)?;
-        }
+        // `make` reads the directory for each target, so known files must cost no host call.
+        let is_current = match self.listing_mut(dir, format)?.agreed {
+            Some(agreed) if offset > 0 => {
+                self.refresh_directory(dir).is_ok() && self.nodes.get(dir)?.seen.changed == agreed
+            }
+            _ => self.reread(dir, format).map(|()| true)?,
+        };
         // The lookups need the whole filesystem, so the listing is taken out meanwhile.
         let listings = std::mem::take(&mut self.nodes.get_mut(dir)?.listings);
         let listing = listings.iter().find(|listing| listing.format == format);
         let count = listing.map_or(0, |listing| {
-            listing.read(offset, buffer, |name| {
+            listing.read(offset, buffer, |name, entry| {
                 let id = match name {
                     b"." => Some(dir),
                     b".." => self.parent(caller, dir).ok(),
-                    _ => self.lookup(dir, name).unwrap_or_default(),
+                    _ => (self.recognise(dir, name, entry).filter(|_| is_current))
+                        .or_else(|| self.lookup(dir, name).unwrap_or_default()),
                 };
                 let inode = id.and_then(|id| self.nodes.inode(id).ok());
                 inode.map_or(0, |inode| self.renumber(inode, caller.rules.root_inode))
@@ -102,13 +109,13 @@ impl FileSystem {
         place: &Place,
         entry: Option<FileId>,
     ) -> Result<()> {
-        let is_directory = match entry {
-            Some(id) => Some(self.nodes.get(id)?.is_directory()),
+        let entry = match entry {
+            Some(id) => Some(Entry::unnumbered(self.nodes.get(id)?.is_directory())),
             None => None,
         };
         for listing in &mut self.nodes.get_mut(place.dir)?.listings {
-            match is_directory {
-                Some(is_directory) => listing.add(place.name.clone(), is_directory),
+            match entry {
+                Some(entry) => listing.add(place.name.clone(), entry),
                 None => listing.remove(&place.name),
             }
             listing.changed_by_guest = true;

@@ -43,6 +43,23 @@ pub struct Status {
     pub changed: (i64, i64),
 }
 
+/// What a directory says of one of its names.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    pub is_directory: bool,
+    /// The host's inode number. At a mount, and on some filesystems, it is not the file's own.
+    pub number: Option<u64>,
+}
+
+impl Entry {
+    pub fn unnumbered(is_directory: bool) -> Self {
+        Self {
+            is_directory,
+            number: None,
+        }
+    }
+}
+
 impl Status {
     /// For a file that the host does not have.
     pub const fn imaginary(kind: Kind, mode: u16, time: i64) -> Self {
@@ -202,7 +219,7 @@ pub fn set_times_at(dir: &OwnedFd, name: &[u8], times: Option<(i64, i64)>) -> Re
 }
 
 /// The names in a directory other than `.` and `..`, each with whether it is a directory.
-pub fn entries(dir: &OwnedFd) -> Result<Vec<(Name, bool)>> {
+pub fn entries(dir: &OwnedFd) -> Result<Vec<(Name, Entry)>> {
     let flags = OFlag::O_DIRECTORY | CAREFUL;
     let mut stream = insist(dir, || Ok(Dir::openat(dir, ".", flags, Mode::empty())?))?;
     let mut entries = Vec::new();
@@ -216,7 +233,14 @@ pub fn entries(dir: &OwnedFd) -> Result<Vec<(Name, bool)>> {
             Some(kind) => kind == Type::Directory,
             None => status_at(dir, name)?.is_some_and(|seen| seen.kind == Kind::Directory),
         };
-        entries.push((name.into(), is_directory));
+        let number = Some(entry.ino());
+        entries.push((
+            name.into(),
+            Entry {
+                is_directory,
+                number,
+            },
+        ));
     }
     Ok(entries)
 }

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use crate::DirFormat;
+use crate::host::Entry;
 use crate::node::Name;
 
 /// No 2.11BSD record crosses a multiple of this.
@@ -22,7 +23,7 @@ struct Record {
     shown: Name,
     /// `None` in a hole.
     host: Option<Name>,
-    is_directory: bool,
+    entry: Entry,
 }
 
 #[derive(Debug)]
@@ -83,7 +84,7 @@ impl Listing {
             directories: 0,
         };
         for dots in [".", ".."] {
-            listing.add(dots.as_bytes().into(), true);
+            listing.add(dots.as_bytes().into(), Entry::unnumbered(true));
         }
         listing
     }
@@ -126,10 +127,11 @@ impl Listing {
         }
     }
 
-    pub fn add(&mut self, name: Name, is_directory: bool) {
+    pub fn add(&mut self, name: Name, entry: Entry) {
         if let Some(&index) = self.by_host_name.get(&name) {
-            let was = std::mem::replace(&mut self.records[index].is_directory, is_directory);
-            self.directories = self.directories + usize::from(is_directory) - usize::from(was);
+            let was = std::mem::replace(&mut self.records[index].entry, entry);
+            self.directories += usize::from(entry.is_directory);
+            self.directories -= usize::from(was.is_directory);
             return;
         }
         let is_long = name.len() > self.format.name_max();
@@ -149,9 +151,9 @@ impl Listing {
             self.by_short_name.insert(other.clone(), other_index);
             self.records[other_index].shown = other;
         }
-        self.directories += usize::from(is_directory);
+        self.directories += usize::from(entry.is_directory);
         let record = &mut self.records[index];
-        (record.shown, record.host, record.is_directory) = (shown, Some(name), is_directory);
+        (record.shown, record.host, record.entry) = (shown, Some(name), entry);
     }
 
     /// The index of a hole that is large enough, made at the end if there is none.
@@ -167,7 +169,7 @@ impl Listing {
             offset: self.end,
             shown: Name::default(),
             host: None,
-            is_directory: false,
+            entry: Entry::unnumbered(false),
         });
         self.end += room;
         self.records.len() - 1
@@ -182,19 +184,19 @@ impl Listing {
         let record = &mut self.records[index];
         record.host = None;
         self.by_short_name.remove(&record.shown);
-        self.directories -= usize::from(record.is_directory);
+        self.directories -= usize::from(record.entry.is_directory);
         self.holes.insert((next - record.offset, index));
     }
 
     /// Makes it list exactly these entries, moving none that it has already.
-    pub fn reconcile(&mut self, entries: BTreeMap<Name, bool>) {
+    pub fn reconcile(&mut self, entries: BTreeMap<Name, Entry>) {
         let listed = self.records[2..].iter().filter_map(|r| r.host.clone());
         let gone: Vec<_> = listed.filter(|name| !entries.contains_key(name)).collect();
         for name in gone {
             self.remove(&name);
         }
-        for (name, is_directory) in entries {
-            self.add(name, is_directory);
+        for (name, entry) in entries {
+            self.add(name, entry);
         }
     }
 
@@ -203,7 +205,7 @@ impl Listing {
         &self,
         offset: usize,
         buffer: &mut [u8],
-        mut inode_of: impl FnMut(&[u8]) -> u16,
+        mut inode_of: impl FnMut(&[u8], Entry) -> u16,
     ) -> usize {
         let end = self.size().min(offset.saturating_add(buffer.len()));
         if offset >= end {
@@ -218,13 +220,8 @@ impl Listing {
             }
             let next = self.records.get(index + 1);
             let next = next.map_or(self.size(), |next| next.offset);
-            bytes.extend(
-                record
-                    .host
-                    .as_deref()
-                    .map_or(0, &mut inode_of)
-                    .to_le_bytes(),
-            );
+            let inode = (record.host.as_ref()).map_or(0, |name| inode_of(name, record.entry));
+            bytes.extend(inode.to_le_bytes());
             if self.format == DirFormat::Bsd211 {
                 bytes.extend(((next - record.offset) as u16).to_le_bytes());
                 bytes.extend((record.shown.len() as u16).to_le_bytes());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::host::{self, Status};
+use crate::host::{self, Entry, Status};
 use crate::node::{Identity, LOWER, Name, Node, ROOT_VOLUME, TOP};
 use crate::{Error, FileId, FileSystem, Kind, Result};
 
@@ -31,6 +31,27 @@ impl FileSystem {
         };
         seen.mode = lower.unwrap_or(seen).mode;
         self.note(dir, name, seen, [top, lower]).map(Some)
+    }
+
+    /// The file of a directory's entry, if it has been seen under that name and number before.
+    pub(crate) fn recognise(&self, dir: FileId, name: &[u8], entry: Entry) -> Option<FileId> {
+        let (parent, number) = (self.nodes.get(dir).ok()?, entry.number?);
+        let kind = if entry.is_directory {
+            Kind::Directory
+        } else {
+            Kind::Regular
+        };
+        [TOP, LOWER].into_iter().find_map(|layer| {
+            let key = (parent.keys[layer]?.0, number);
+            let id = self
+                .nodes
+                .find(Identity::new(key, kind, layer, parent.volume))?;
+            let node = self.nodes.get(id).ok()?;
+            let is_here = node
+                .place()
+                .is_ok_and(|place| place.dir == dir && *place.name == *name);
+            (is_here && node.visible() == Some((layer, key))).then_some(id)
+        })
     }
 
     /// What the lower layer has under this name, unless the guest has removed it.
@@ -99,8 +120,8 @@ impl FileSystem {
         Ok(())
     }
 
-    /// The names that the host has in a directory, in order, each with whether it is a directory.
-    pub(crate) fn host_entries(&mut self, dir: FileId) -> Result<BTreeMap<Name, bool>> {
+    /// The names that the host has in a directory, in order.
+    pub(crate) fn host_entries(&mut self, dir: FileId) -> Result<BTreeMap<Name, Entry>> {
         let keys = self.nodes.get(dir)?.keys;
         let mut entries = Vec::new();
         if keys[LOWER].is_some() {
@@ -140,10 +161,10 @@ impl FileSystem {
         let mut pending = vec![self.root().0];
         while let Some(dir) = pending.pop() {
             // What the host will not show has no names that the guest could use.
-            for (name, is_directory) in self.host_entries(dir).unwrap_or_default() {
+            for (name, entry) in self.host_entries(dir).unwrap_or_default() {
                 if !self.nodes.get(dir)?.grafts.contains_key(&name) {
                     let child = self.lookup(dir, &name).unwrap_or_default();
-                    pending.extend(child.filter(|_| is_directory));
+                    pending.extend(child.filter(|_| entry.is_directory));
                 }
             }
         }

@@ -170,3 +170,19 @@ fn files_are_told_apart_when_numbers_run_out() {
         spared
     );
 }
+
+#[test]
+fn a_second_reading_shows_what_the_host_has_exchanged() {
+    let host = Host::with("root/a root/b root/c/");
+    let mut guest = host.guest();
+    let inodes = |entries: Vec<(u16, String)>| -> Vec<u16> {
+        entries[2..].iter().map(|entry| entry.0).collect()
+    };
+    let mut expected = inodes(guest.entries("/"));
+    assert_eq!(inodes(guest.entries("/")), expected);
+    for (from, to) in [("a", "x"), ("b", "a"), ("c", "b"), ("x", "c")] {
+        std::fs::rename(host.path("root").join(from), host.path("root").join(to)).unwrap();
+    }
+    expected.rotate_left(1);
+    assert_eq!(inodes(guest.entries("/")), expected);
+}
