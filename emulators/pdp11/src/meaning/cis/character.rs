@@ -58,8 +58,11 @@ impl Cis<'_, '_> {
 
     pub fn movc(&mut self) -> Attempt {
         let (source, destination, fill) = self.two_strings()?;
-        let mut bytes = self.read_string(source.address, source.length.min(destination.length))?;
-        bytes.resize(destination.length.into(), fill);
+        let mut bytes = vec![fill; destination.length.into()];
+        let length = source.length.min(destination.length);
+        self.with_string(source.address, length, |moved| {
+            bytes[..moved.len()].copy_from_slice(moved)
+        })?;
         self.finish_move(source, destination, &bytes)
     }
 
@@ -161,13 +164,23 @@ impl Cis<'_, '_> {
         self.compare_codes(Width::Bits16, rest.length, 0)
     }
 
+    /// How many characters can be read, and are the same, at the start of both strings.
+    fn equal_start(&self, first: Characters, second: Characters) -> u16 {
+        let length = first.length.min(second.length).into();
+        let [first, second] =
+            [first, second].map(|string| self.run.m.readable(string.address, length));
+        let pairs = first.iter().zip(second.iter());
+        pairs.take_while(|(one, other)| one == other).count() as u16
+    }
+
     pub fn cmpc(&mut self) -> Attempt {
         let (first, second, fill) = self.two_strings()?;
+        let mut passed = self.equal_start(first, second);
         let mut padded = |string: Characters, index| match index < string.length {
             true => self.byte(string.address, index),
             false => Ok(fill),
         };
-        let (mut passed, mut last) = (0, (0, 0));
+        let mut last = (0, 0);
         while passed < first.length.max(second.length) {
             last = (padded(first, passed)?, padded(second, passed)?);
             if last.0 != last.1 {

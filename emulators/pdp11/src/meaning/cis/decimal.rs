@@ -16,16 +16,21 @@ impl Cis<'_, '_> {
 
     fn load(&mut self, field: Field) -> Attempt<i128> {
         self.charge_digits(field.digits);
-        Ok(field.decode(self.read_string(field.address, field.length())?))
+        self.with_string(field.address, field.length(), |bytes| field.decode(bytes))
     }
 
     /// Keeps the low digits of a value that is too long, and its sign even if they are all zero.
     fn store(&mut self, field: Field, value: i128) -> Attempt {
-        let kept = value.unsigned_abs() % 10_u128.pow(field.digits.into());
+        let (magnitude, limit) = (value.unsigned_abs(), 10_u128.pow(field.digits.into()));
+        let overflow = magnitude >= limit;
+        let kept = if overflow {
+            magnitude % limit
+        } else {
+            magnitude
+        };
         let negative = value < 0 && field.is_signed();
         (self.run.m).write_string(field.address, &field.encode(negative, kept))?;
         self.charge_digits(field.digits);
-        let overflow = kept != value.unsigned_abs();
         self.set_codes([negative && kept != 0, kept == 0, overflow, false])
     }
 

@@ -4,6 +4,15 @@
 //! sign, and the bytes 0x01 0x2d packed. The architecture does not say what a bad digit is worth:
 //! here it is zero.
 
+use arrayvec::ArrayVec;
+
+/// Room for the most digits and a sign.
+pub type Spelling = ArrayVec<u8, 32>;
+
+/// Digits are converted so many at a time, since arithmetic on 128 bits is slow.
+const GROUP: usize = 16;
+const GROUP_BASE: u128 = 10_u128.pow(GROUP as u32);
+
 /// Which family of encodings an instruction expects.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -74,7 +83,11 @@ impl Field {
         !matches!(self.encoding, UnsignedZoned | UnsignedPacked)
     }
 
-    pub fn decode(self, mut bytes: Vec<u8>) -> i128 {
+    pub fn decode(self, stored: &[u8]) -> i128 {
+        let mut bytes = match self.encoding {
+            SignedPacked | UnsignedPacked => unpack(stored),
+            _ => Spelling::try_from(stored).expect("no field is longer"),
+        };
         let negative = match self.encoding {
             UnsignedZoned => false,
             SignedZoned => bytes.last().is_some_and(|last| last & 0xf0 == MINUS_ZONE),
@@ -83,23 +96,33 @@ impl Field {
             TrailingSeparate => bytes.pop() == Some(b'-'),
             LeadingSeparate => bytes.remove(0) == b'-',
             SignedPacked | UnsignedPacked => {
-                bytes = bytes.iter().flat_map(|byte| [byte >> 4, *byte]).collect();
                 bytes.pop().is_some_and(|sign| matches!(sign & 15, 11 | 13))
             }
         };
-        let digits = bytes[bytes.len() - usize::from(self.digits)..].iter();
-        let magnitude = digits.fold(0, |value, byte| match byte & 15 {
-            digit @ 0..10 => value * 10 + i128::from(digit),
-            _ => value * 10,
+        let worth = |byte: &u8| Some(byte & 15).filter(|&digit| digit < 10).unwrap_or(0);
+        let groups = bytes[bytes.len() - usize::from(self.digits)..].rchunks(GROUP);
+        let magnitude = groups.rev().fold(0, |high, digits| {
+            let low = (digits.iter().map(worth)).fold(0, |low, digit| low * 10 + u64::from(digit));
+            high * GROUP_BASE as i128 + i128::from(low)
         });
         if negative { -magnitude } else { magnitude }
     }
 
     /// The magnitude must fit.
-    pub fn encode(self, negative: bool, magnitude: u128) -> Vec<u8> {
-        let width = usize::from(self.digits);
-        let mut bytes = format!("{magnitude:0width$}").into_bytes();
-        bytes.truncate(width);
+    pub fn encode(self, negative: bool, magnitude: u128) -> Spelling {
+        let mut bytes = Spelling::from([b'0'; _]);
+        bytes.truncate(self.digits.into());
+        let groups = match magnitude {
+            ..GROUP_BASE => [magnitude, 0],
+            _ => [magnitude % GROUP_BASE, magnitude / GROUP_BASE],
+        };
+        for (digits, group) in bytes.rchunks_mut(GROUP).zip(groups) {
+            let mut rest = group as u64;
+            for digit in digits.iter_mut().rev() {
+                *digit += (rest % 10) as u8;
+                rest /= 10;
+            }
+        }
         let sign = if negative { b'-' } else { b'+' };
         let punches = [PLUS_PUNCHES, MINUS_PUNCHES][usize::from(negative)];
         let punch = |digit: &mut u8| *digit = punches[usize::from(*digit & 15)];
@@ -127,8 +150,21 @@ fn remove_punch(byte: &mut u8) -> bool {
     MINUS_PUNCHES.contains(&character) || MINUS_ZEROS.contains(&character)
 }
 
-fn pack(mut nibbles: Vec<u8>, sign: u8) -> Vec<u8> {
+fn unpack(bytes: &[u8]) -> Spelling {
+    let mut nibbles = Spelling::from([0; _]);
+    nibbles.truncate(2 * bytes.len());
+    for (pair, byte) in nibbles.as_chunks_mut().0.iter_mut().zip(bytes) {
+        *pair = [byte >> 4, *byte];
+    }
+    nibbles
+}
+
+fn pack(mut nibbles: Spelling, sign: u8) -> Spelling {
     nibbles.push(sign);
-    let byte = |pair: &[u8]| pair.iter().fold(0, |byte, nibble| byte << 4 | nibble & 15);
-    nibbles.rchunks(2).rev().map(byte).collect()
+    let (odd, pairs) = nibbles.as_rchunks();
+    let mut bytes: Spelling = odd.iter().map(|nibble| nibble & 15).collect();
+    for [high, low] in pairs {
+        bytes.push(high << 4 | low & 15);
+    }
+    bytes
 }

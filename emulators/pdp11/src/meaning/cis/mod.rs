@@ -87,12 +87,21 @@ impl Cis<'_, '_> {
         Ok(self.run.m.read(space, width, Val(address.into()))?.0 as u16)
     }
 
-    fn read_string(&mut self, address: u16, length: u16) -> Attempt<Vec<u8>> {
-        let bytes = self.run.m.readable(address, length.into()).into_owned();
+    fn with_string<T>(
+        &mut self,
+        address: u16,
+        length: u16,
+        look: impl FnOnce(&[u8]) -> T,
+    ) -> Attempt<T> {
+        let bytes = self.run.m.readable(address, length.into());
         match bytes.len() as u16 {
             read if read < length => Err(self.run.m.unreadable(address.wrapping_add(read))),
-            _ => Ok(bytes),
+            _ => Ok(look(&bytes)),
         }
+    }
+
+    fn read_string(&mut self, address: u16, length: u16) -> Attempt<Vec<u8>> {
+        self.with_string(address, length, <[u8]>::to_vec)
     }
 
     fn set_register(&mut self, number: u16, value: u16) {
