@@ -6,6 +6,7 @@ pub mod command;
 pub mod diagnostic;
 pub mod draft;
 pub mod files;
+pub mod names;
 pub mod records;
 pub mod select;
 pub mod text;

@@ -79,6 +79,26 @@ impl<'a> Cursor<'a> {
         })
     }
 
+    /// Takes an operand that is only a decimal byte or a numbered register, as most are.
+    fn plain_operand(&mut self) -> Option<Value> {
+        if self.in_string {
+            return None;
+        }
+        let start = self.at;
+        let base = if self.eat(b'$') {
+            Base::Register
+        } else {
+            Base::Pure
+        };
+        let (first_digit, number) = (self.at, self.digits(10));
+        let is_alone = matches!(self.rest(), [] | [b',', ..]);
+        if is_alone && self.at > first_digit && number <= 255 {
+            return Some(Value { base, number });
+        }
+        self.at = start;
+        None
+    }
+
     /// The next character of a string, whose closing quote is known to be there.
     fn character(&mut self) -> u64 {
         let character = self.rest()[0];
@@ -147,23 +167,15 @@ impl<'a> Assembler<'a> {
             return Ok(());
         }
         loop {
-            let first = self.primary(cursor, 0)?;
-            let mut operand = self.sum(cursor, first, 0)?;
-            while cursor.eat(b')') {
-                self.warn(cursor.at - 1, "this parenthesis closes nothing");
-                operand = self.sum(cursor, operand, 0)?;
+            let offset = cursor.at;
+            match cursor.plain_operand() {
+                Some(value) => operands.push(Operand {
+                    value,
+                    symbol: None,
+                    offset,
+                }),
+                None => operands.push(self.operand(cursor)?),
             }
-            if operand.value.base == Base::Register && operand.value.number > 255 {
-                operand.value.number &= 255;
-                self.warn(
-                    operand.offset,
-                    format!(
-                        "registers go up to $255; this becomes ${}",
-                        operand.value.number
-                    ),
-                );
-            }
-            operands.push(operand);
             if cursor.rest().is_empty() {
                 return Ok(());
             }
@@ -171,6 +183,26 @@ impl<'a> Assembler<'a> {
                 return cursor.expected("a comma or an operator");
             }
         }
+    }
+
+    fn operand(&mut self, cursor: &mut Cursor<'a>) -> Result<Operand> {
+        let mut operand = self.primary(cursor, 0)?;
+        if cursor.operator().is_some() {
+            operand = self.sum(cursor, operand, 0)?;
+        }
+        while cursor.eat(b')') {
+            self.warn(cursor.at - 1, "this parenthesis closes nothing");
+            operand = self.sum(cursor, operand, 0)?;
+        }
+        if operand.value.base == Base::Register && operand.value.number > 255 {
+            operand.value.number &= 255;
+            let number = operand.value.number;
+            self.warn(
+                operand.offset,
+                format!("registers go up to $255; this becomes ${number}"),
+            );
+        }
+        Ok(operand)
     }
 
     /// The rest of an expression that begins with `first`.

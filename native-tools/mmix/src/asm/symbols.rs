@@ -3,7 +3,7 @@
 use super::report::{Place, Result, fault, quote};
 use crate::object::{Kind, Section};
 use oldiron_mmix_isa::{Call, DATA_SEGMENT, POOL_SEGMENT, STACK_SEGMENT, Special};
-use rustc_hash::FxHashMap;
+use oldiron_toolkit::names::NameIndex;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
@@ -114,7 +114,7 @@ pub fn symbol_name(name: &str) -> Cow<'_, str> {
 pub(super) struct Symbols<'a> {
     /// In order of first mention.
     pub all: Vec<Symbol<'a>>,
-    by_name: FxHashMap<Cow<'a, [u8]>, SymbolId>,
+    by_name: NameIndex,
     pub prefix: Vec<u8>,
     pub main: SymbolId,
     /// What `0F` to `9F` mean, if they have been used.
@@ -128,7 +128,7 @@ impl<'a> Symbols<'a> {
     pub fn new() -> Self {
         let mut symbols = Self {
             all: Vec::new(),
-            by_name: FxHashMap::default(),
+            by_name: NameIndex::default(),
             prefix: Vec::new(),
             main: SymbolId(PREDEFINED.len() as u32),
             forward: [None; 10],
@@ -148,7 +148,7 @@ impl<'a> Symbols<'a> {
     fn add(&mut self, name: Cow<'a, [u8]>, is_local_label: bool) -> SymbolId {
         let id = SymbolId(self.all.len() as u32);
         if !is_local_label {
-            self.by_name.insert(name.clone(), id);
+            self.by_name.add(&name, id.0);
         }
         self.name_bytes += name.len();
         self.all.push(Symbol {
@@ -193,16 +193,20 @@ impl<'a> Symbols<'a> {
         }
     }
 
+    fn find(&self, full_name: &[u8]) -> Option<SymbolId> {
+        let is_it = |number| self[SymbolId(number)].name == full_name;
+        self.by_name.find(full_name, is_it).map(SymbolId)
+    }
+
     pub fn is_known(&self, name: &[u8]) -> bool {
-        self.by_name
-            .get(&*self.in_full(name))
-            .is_some_and(|&id| self[id].is_defined())
+        self.find(&self.in_full(name))
+            .is_some_and(|id| self[id].is_defined())
     }
 
     /// The symbol written as `name` at `offset`, made now if this is its first mention.
     pub fn named(&mut self, name: &'a [u8], offset: usize) -> Result<SymbolId> {
         let name = self.in_full(name);
-        if let Some(&id) = self.by_name.get(&*name) {
+        if let Some(id) = self.find(&name) {
             return Ok(id);
         }
         if name.len() > LONGEST_NAME {

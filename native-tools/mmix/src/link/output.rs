@@ -99,6 +99,12 @@ fn add_symbols(trie: &mut Trie, objects: &[Chosen<Object>], layout: &Layout) -> 
         .into_iter()
         .filter(|&(_, name)| name != ENTRY);
     let (mut uses, mut name_bytes) = (FxHashMap::from_iter([(ENTRY, 1)]), 0);
+    uses.reserve(
+        objects
+            .iter()
+            .map(|object| object.module.symbols.len())
+            .sum(),
+    );
     for (serial, (address, name)) in (2..).zip(globals.chain(locals)) {
         name_bytes += name.len() + 1;
         ensure!(

@@ -19,6 +19,9 @@ struct Node {
 pub(crate) struct Trie {
     nodes: Vec<Node>,
     entries: Vec<(Equivalent, u32)>,
+    /// By first character, the nodes that spell the last written name. Labels are mostly numbered
+    /// in turn, so the next one need be searched for only from where it differs.
+    trails: Vec<Vec<u32>>,
 }
 
 impl Trie {
@@ -37,13 +40,19 @@ impl Trie {
         Self {
             nodes: vec![root, operations],
             entries: Vec::new(),
+            trails: vec![Vec::new(); 256],
         }
     }
 
     /// `name` lacks its first colon. With a serial number of 0, it only shapes the trie.
     pub fn insert(&mut self, name: &[u8], equivalent: Equivalent, serial: u32) {
-        let mut at = 0;
-        for &character in name {
+        let trail = &mut self.trails[usize::from(*name.first().unwrap_or(&0))];
+        let shared = (trail.iter().zip(name))
+            .take_while(|&(&node, &character)| self.nodes[node as usize].character == character)
+            .count();
+        trail.truncate(shared);
+        let mut at = trail.last().map_or(0, |&node| node as usize);
+        for &character in &name[shared..] {
             let mut side = Ordering::Equal;
             loop {
                 let (next, side_index) = (self.nodes.len(), (side as isize + 1) as usize);
@@ -62,6 +71,7 @@ impl Trie {
                     break;
                 }
             }
+            trail.extend((serial != 0).then_some(at as u32));
         }
         if serial != 0 && equivalent != Equivalent::Undefined {
             self.entries.push((equivalent, serial));

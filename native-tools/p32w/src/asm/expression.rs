@@ -2,7 +2,7 @@
 
 use super::Assembler;
 use super::cursor::{Cursor, Result, fault, register_named};
-use super::symbols::{Base, Part, Value};
+use super::symbols::{Base, Part, Value, is_private};
 
 const DEEPEST: usize = 200;
 const WHOLE_OPERAND: &str = "hi() or lo() of a relocatable value must be the whole operand";
@@ -72,7 +72,7 @@ impl Assembler<'_> {
     pub(super) fn known(&mut self, cursor: &mut Cursor) -> Result<Value> {
         let (column, value) = (cursor.column, self.expression(cursor)?);
         if let Base::Undefined(number) = value.base {
-            let name = &self.symbols.entries[number as usize].name;
+            let name = self.symbols.name(number);
             return fault(column, format!("'{name}' must be defined above this line"));
         }
         Ok(value)
@@ -137,7 +137,7 @@ impl Assembler<'_> {
     }
 
     pub(super) fn not_relocatable<T>(&self, symbol: u32, column: usize) -> Result<T> {
-        let name = &self.symbols.entries[symbol as usize].name;
+        let name = self.symbols.name(symbol);
         fault(
             column,
             format!("undefined symbol '{name}' (an external cannot be used this way)"),
@@ -201,7 +201,7 @@ impl Assembler<'_> {
             };
         }
         let entry = self.symbols.entry(name, start.column)?;
-        let may_be_external = self.options.relocatable && !entry.is_private();
+        let may_be_external = self.options.relocatable && !is_private(name);
         if self.resolving && matches!(entry.value.base, Base::Undefined(_)) && !may_be_external {
             return fault(start.column, format!("undefined symbol '{name}'"));
         }

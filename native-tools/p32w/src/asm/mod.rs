@@ -93,13 +93,8 @@ pub fn assemble(
             symbols: Vec::new(),
         });
     }
-    let named = assembler
-        .symbols
-        .entries
-        .iter()
-        .filter(|entry| !entry.is_private());
-    let symbols = named
-        .map(|entry| (entry.name.to_string(), entry.value.offset as u32))
+    let symbols = (assembler.symbols.listed())
+        .map(|(name, entry)| (name.into(), entry.value.offset as u32))
         .collect();
     let [bytes, _] = assembler.images;
     Ok(Assembly {

@@ -1,6 +1,6 @@
 //! What an assembly produces: the object, and the listing.
 
-use super::symbols::{Base, Part};
+use super::symbols::{Base, Entry, Part};
 use super::{Assembler, Line};
 use crate::{Object, Relocation, Section, Symbol};
 use oldiron_toolkit::archive::member_name;
@@ -18,13 +18,7 @@ pub(super) struct Listed {
 impl Assembler<'_> {
     pub(super) fn object(&self, source: &str) -> Result<Vec<u8>, Diagnostics> {
         let (mut symbols, mut errors) = (Vec::new(), Vec::new());
-        for entry in self
-            .symbols
-            .entries
-            .iter()
-            .filter(|entry| !entry.is_private())
-        {
-            let (name, value, global) = (&*entry.name, entry.value, entry.global);
+        for (name, &Entry { value, global, .. }) in self.symbols.listed() {
             let fits = value.part == Part::Whole && (-1 << 31..1 << 32).contains(&value.offset);
             let mut symbol = Symbol {
                 name,
@@ -62,7 +56,7 @@ impl Assembler<'_> {
             kind: reference.kind,
             target: match reference.target {
                 Base::Section(section) => section.name(),
-                Base::Undefined(number) => &self.symbols.entries[number as usize].name,
+                Base::Undefined(number) => self.symbols.name(number),
                 Base::Absolute => unreachable!("a number needs no relocation"),
             },
             addend: reference.addend,

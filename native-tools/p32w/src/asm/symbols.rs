@@ -2,9 +2,9 @@
 
 use super::cursor::{Result, fault};
 use crate::Section;
+use oldiron_toolkit::names::NameIndex;
 use oldiron_toolkit::records::LONGEST_NAME;
-use rustc_hash::FxHashMap;
-use std::rc::Rc;
+use std::ops::Range;
 
 const MOST_SYMBOLS: usize = 4_000_000;
 
@@ -46,27 +46,41 @@ impl Value {
 }
 
 pub(super) struct Entry {
-    pub name: Rc<str>,
+    /// Its place in `Symbols::names`.
+    name: Range<u32>,
     pub value: Value,
     pub global: bool,
 }
 
-impl Entry {
-    pub fn is_private(&self) -> bool {
-        self.name.starts_with(".L")
-    }
+pub(super) fn is_private(name: &str) -> bool {
+    name.starts_with(".L")
 }
 
 #[derive(Default)]
 pub(super) struct Symbols {
-    pub entries: Vec<Entry>,
-    numbers: FxHashMap<Rc<str>, u32>,
+    entries: Vec<Entry>,
+    names: String,
+    numbers: NameIndex,
 }
 
 impl Symbols {
+    pub fn name(&self, number: u32) -> &str {
+        let Range { start, end } = self.entries[number as usize].name;
+        &self.names[start as usize..end as usize]
+    }
+
+    /// All but the private ones, in order of first mention.
+    pub fn listed(&self) -> impl Iterator<Item = (&str, &Entry)> {
+        let names = (0..).map(|number| self.name(number));
+        (self.entries.iter().zip(names))
+            .map(|(entry, name)| (name, entry))
+            .filter(|(name, _)| !is_private(name))
+    }
+
     /// The entry for `name`, made now if this is its first mention.
     pub fn entry(&mut self, name: &str, column: usize) -> Result<&mut Entry> {
-        if let Some(&number) = self.numbers.get(name) {
+        let is_it = |number| self.name(number) == name;
+        if let Some(number) = self.numbers.find(name.as_bytes(), is_it) {
             return Ok(&mut self.entries[number as usize]);
         }
         if name.len() > LONGEST_NAME {
@@ -78,11 +92,12 @@ impl Symbols {
         if self.entries.len() == MOST_SYMBOLS {
             return fault(column, format!("there are more than {MOST_SYMBOLS} names"));
         }
-        let (name, number) = (Rc::<str>::from(name), self.entries.len() as u32);
-        self.numbers.insert(name.clone(), number);
+        let (start, number) = (self.names.len() as u32, self.entries.len() as u32);
+        self.names.push_str(name);
+        self.numbers.add(name.as_bytes(), number);
         let value = Value::new(Base::Undefined(number), 0);
         self.entries.push(Entry {
-            name,
+            name: start..self.names.len() as u32,
             value,
             global: false,
         });
