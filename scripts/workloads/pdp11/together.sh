@@ -1,0 +1,4 @@
+: Runs a command twice at once.
+$* >/dev/null &
+$*
+wait
