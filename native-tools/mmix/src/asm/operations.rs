@@ -94,6 +94,7 @@ impl Opcode {
     }
 
     /// How many operands it may have, and a sample of them.
+    #[inline]
     pub fn usage(self) -> (std::ops::RangeInclusive<usize>, &'static str) {
         let operation = match self {
             Self::Machine(operation) => operation,
