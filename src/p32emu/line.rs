@@ -112,7 +112,8 @@ impl Line {
                     uart.set_carrier(false);
                 }
                 Event::Quit => return Some(Ending::Quit),
-                Event::Resized(_) | Event::Writable => {}
+                Event::Resized(size) => uart.set_window(size.rows, size.columns),
+                Event::Writable => {}
             }
         }
         None

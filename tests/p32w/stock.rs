@@ -4,7 +4,7 @@ use crate::{
     terminals::{Client, address},
 };
 use nix::sys::signal::{Signal, kill};
-use oldiron_terminal::Pty;
+use oldiron_terminal::{Pty, Size};
 use rstest::rstest;
 use std::time::{Duration, Instant};
 
@@ -76,6 +76,36 @@ fn each_caller_gets_a_login_of_their_own() {
         client.expect("$ ");
         client.send("while :; do echo secret; sleep 1; done\r");
         client.expect("\nsecret");
+    }
+}
+
+#[test]
+fn the_system_knows_the_size_of_each_window() {
+    let desk = Desk::new();
+    let mut console = desk.on_terminal("p32emu -2 tcp:0");
+    let address = address(&mut console);
+    log_in(&mut console);
+    console.send("stty size; until [ \"$(stty size)\" = '50 300' ]; do :; done; echo $((6 * 7))\r");
+    console.expect("24 80\r");
+    console.resize(Size {
+        rows: 50,
+        columns: 300,
+    });
+    console.expect("42\r");
+
+    let telnet_size: &[u8] = b"\xff\xfb\x1f\xff\xfa\x1f\0\x64\0\x1e\xff\xf0";
+    for (greeting, size) in [
+        (telnet_size, "30 100"),
+        (telnet_size, "30 100"),
+        (b"", "0 0"),
+    ] {
+        let mut client = Client::connect(&address);
+        client.send(greeting);
+        client.expect("login: ");
+        client.send("guest\r");
+        client.expect("$ ");
+        client.send("stty size\r");
+        client.expect(format!("\n{size}\r"));
     }
 }
 

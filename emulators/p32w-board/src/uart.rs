@@ -19,6 +19,7 @@ const MCR_DTR: u8 = 0x01;
 const MCR_RTS: u8 = 0x02;
 const LSR_DATA: u8 = 0x01;
 const LSR_EMPTY: u8 = 0x60;
+const MSR_RESIZED: u8 = 0x02;
 const MSR_RUNG: u8 = 0x04;
 const MSR_CARRIER_CHANGED: u8 = 0x08;
 const MSR_READY: u8 = 0x30;
@@ -46,6 +47,10 @@ pub struct Uart {
     is_held: bool,
     has_carrier: bool,
     modem_changes: u8,
+    /// The terminal's rows and columns, if they are known.
+    window: Option<[u16; 2]>,
+    /// What the scratch register gives in place of its content, until all has been read.
+    window_report: VecDeque<u8>,
     has_dropped_dtr: bool,
     reports_each_byte: bool,
     needs_service: bool,
@@ -114,7 +119,23 @@ impl Uart {
                 self.input.clear();
             }
         }
+        if !has_carrier {
+            self.window = None;
+            self.modem_changes &= !MSR_RESIZED;
+        }
         self.has_carrier = has_carrier;
+    }
+
+    /// Tells the terminal's size to the guest, once it heeds the modem.
+    pub fn set_window(&mut self, rows: u16, columns: u16) {
+        self.window = Some([rows, columns]);
+        self.announce_window();
+    }
+
+    fn announce_window(&mut self) {
+        if self.heeds_modem() && self.window.is_some() {
+            self.modem_changes |= MSR_RESIZED;
+        }
     }
 
     pub fn has_carrier(&self) -> bool {
@@ -192,10 +213,17 @@ impl Uart {
             }
             6 => {
                 self.needs_service |= self.is_hanging_up();
+                if let Some(size) = self
+                    .window
+                    .filter(|_| self.modem_changes & MSR_RESIZED != 0)
+                {
+                    let words = [*b"WS", size[0].to_le_bytes(), size[1].to_le_bytes()];
+                    self.window_report = words.into_iter().flatten().collect();
+                }
                 let shows_carrier = self.has_carrier || !self.heeds_modem();
                 MSR_READY | (u8::from(shows_carrier) * MSR_CARRIER) | take(&mut self.modem_changes)
             }
-            _ => self.scratch,
+            _ => self.window_report.pop_front().unwrap_or(self.scratch),
         }
     }
 
@@ -212,7 +240,10 @@ impl Uart {
                 let turned_on = value & !self.interrupt_enable;
                 self.interrupt_enable = value & 0x0F;
                 self.has_emptied |= turned_on & IER_TRANSMIT != 0;
-                self.needs_service |= turned_on & IER_MODEM != 0;
+                if turned_on & IER_MODEM != 0 {
+                    self.needs_service = true;
+                    self.announce_window();
+                }
                 if !self.heeds_modem() {
                     self.modem_changes = 0;
                 }
@@ -226,7 +257,10 @@ impl Uart {
                 self.modem_control = value & 0x1F;
             }
             5 | 6 => {}
-            _ => self.scratch = value,
+            _ => {
+                self.scratch = value;
+                self.window_report.clear();
+            }
         }
     }
 }

@@ -103,6 +103,12 @@ impl State {
         }
     }
 
+    /// The next client has a window of its own, and may not say what size it is.
+    pub fn lose_client(&mut self) {
+        self.hang_up();
+        self.size = None;
+    }
+
     /// Whether the far end should be read.
     pub fn has_room(&self) -> bool {
         !self.is_lent && self.input.len() < INPUT_LIMIT && self.events.len() < EVENT_LIMIT

@@ -42,7 +42,7 @@ pub fn offer(line: Arc<Line>) -> io::Result<String> {
                     },
                 );
                 let next = hold(&path);
-                line.update(State::hang_up);
+                line.update(State::lose_client);
                 match next {
                     Ok(next) if line.state().link != Link::Closed => slave = next,
                     _ => return,

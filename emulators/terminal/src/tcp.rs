@@ -49,7 +49,7 @@ pub fn listen(address: SocketAddr, is_raw: bool, line: Arc<Line>) -> Result<Sock
                         held_since: None,
                     };
                     pump::serve(&line, &bell, &mut session);
-                    line.update(State::hang_up);
+                    line.update(State::lose_client);
                     part(&session.stream);
                 }
             }

@@ -86,6 +86,13 @@ static int write_terminal(struct file *file, struct io *io)
 	return 0;
 }
 
+void set_size(struct tty *tty, const struct winsize *size)
+{
+	if (memcmp(size, &tty->size, sizeof *size) != 0)
+		signal_terminal(tty, SIGWINCH);
+	tty->size = *size;
+}
+
 int control_terminal(struct tty *tty, int request, user_address argument)
 {
 	struct sgttyb modes;
@@ -104,9 +111,7 @@ int control_terminal(struct tty *tty, int request, user_address argument)
 		return copy_out(argument, &tty->size, sizeof size);
 	case TIOCSWINSZ:
 		TRY(copy_in(&size, argument, sizeof size));
-		if (memcmp(&size, &tty->size, sizeof size) != 0)
-			signal_terminal(tty, SIGWINCH);
-		tty->size = size;
+		set_size(tty, &size);
 		return 0;
 	}
 	return -EINVAL;

@@ -62,6 +62,7 @@ void signal_terminal(struct tty *, int signal);
 struct file;
 int open_terminal(struct file *, uint minor), open_own_terminal(struct file *, uint minor);
 int control_terminal(struct tty *, int request, user_address);
+void set_size(struct tty *, const struct winsize *);
 void hang_up(struct tty *), leave_terminal(void);
 
 // uart.c

@@ -1,20 +1,22 @@
 // The four serial lines.
 //
 // The modem signals mean this: the carrier drops when a caller hangs up; a ring on the console is
-// the power button; and RTS is on while a process waits for input.
+// the power button; RTS is on while a process waits for input; and a change of DSR says that the
+// scratch register has the terminal's size to give.
 #include "file.h"
 #include "tty.h"
 
-enum { DATA, ENABLES, CAUSE, FIFO_CONTROL = CAUSE, FORMAT, MODEM_CONTROL, LINE_STATUS, MODEM_STATUS };
+enum { DATA, ENABLES, CAUSE, FIFO_CONTROL = CAUSE, FORMAT, MODEM_CONTROL, LINE_STATUS, MODEM_STATUS, SCRATCH };
 enum { DIVISOR_LOW, DIVISOR_HIGH };
 
 enum { ON_INPUT = 0x01, ON_ROOM = 0x02, ON_MODEM = 0x08 };		 // ENABLES
 enum { EIGHT_BITS = 0x03, SHOW_DIVISOR = 0x80 };			 // FORMAT
 enum { DTR = 0x01, RTS = 0x02, OUT2 = 0x08 };				 // MODEM_CONTROL
 enum { HAS_INPUT = 0x01, HAS_ROOM = 0x20 };				 // LINE_STATUS
-enum { RING = 0x04, CARRIER_CHANGED = 0x08, CARRIER = 0x80 };		 // MODEM_STATUS
+enum { RESIZED = 2, RING = 4, CARRIER_CHANGED = 8, CARRIER = 0x80 };	 // MODEM_STATUS
 #define NO_CAUSE 0x01
 #define USE_FIFOS 0x01
+#define SIZE_MARK ('W' | 'S' << 8)
 #define FIFO_SIZE 16
 #define DIVISOR_FOR_9600 12
 
@@ -89,6 +91,25 @@ void put_on_console(char c)
 	drain(ttys);
 }
 
+static uint read_scratch_pair(volatile uchar *registers)
+{
+	uint low = registers[SCRATCH];
+
+	return low | registers[SCRATCH] << 8;
+}
+
+// A real chip repeats one byte, and so never gives the mark.
+static void take_size(struct tty *tty, volatile uchar *registers)
+{
+	struct winsize size = {0};
+
+	if (read_scratch_pair(registers) != SIZE_MARK)
+		return;
+	size.ws_row = read_scratch_pair(registers);
+	size.ws_col = read_scratch_pair(registers);
+	set_size(tty, &size);
+}
+
 static void serve(int number)
 {
 	volatile uchar *registers = uarts[number].registers;
@@ -101,6 +122,8 @@ static void serve(int number)
 		power_button_pressed = true;
 	if ((modem & (CARRIER_CHANGED | CARRIER)) == CARRIER_CHANGED)
 		hang_up(tty);
+	if (modem & RESIZED)
+		take_size(tty, registers);
 	// Endless input that is never queued, such as erasures, must not hold the kernel here.
 	for (int count = 0; count < FIFO_SIZE && accepts_input(tty) && registers[LINE_STATUS] & HAS_INPUT; count++)
 		receive(tty, registers[DATA]);
