@@ -1,6 +1,7 @@
 /* Bringing targets up to date. */
 #include "make.h"
 #include "paths.h"
+#include "stopping.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -12,10 +13,12 @@
 #include <utime.h>
 
 #define DEEPEST (sizeof(int) == 2 ? 300 : 5000)
+#define MOMENT 20000L /* microseconds */
 
 struct flags flags;
 
 static long commands_run;
+static time_t last_written; /* the second in which this run last wrote a target */
 static volatile sig_atomic_t fatal_signal;
 
 static void note_signal(int number) { fatal_signal = number; }
@@ -180,6 +183,24 @@ static int has_commands(const struct target *target)
 	return target->rules.count > 0 && ((struct rule *)target->rules.items[0])->commands != NULL;
 }
 
+static int has_sources(const struct target *target)
+{
+	size_t i;
+
+	for (i = 0; i < target->rules.count; i++)
+		if (((struct rule *)target->rules.items[i])->prerequisites.count > 0)
+			return 1;
+	return 0;
+}
+
+/* A source changed in the same second as its target was written would not look newer. */
+void outlast_targets(void)
+{
+	fflush(stdout);
+	while (fatal_signal == 0 && time(NULL) == last_written)
+		nap(0, MOMENT);
+}
+
 /* Times are whole seconds, so a file written by this run is marked as newer than any. */
 static int update(struct target *target, const struct target *parent)
 {
@@ -197,6 +218,8 @@ static int update(struct target *target, const struct target *parent)
 	for (i = 0; is_done && i < target->rules.count; i++)
 		is_done = apply_rule(target, target->rules.items[i], exists, &has_run);
 	target->is_new = has_run ? flags.pretends || !look_up(target) || target->time >= started : !exists;
+	if (has_run && !flags.pretends && target->time >= started && target->time <= time(NULL) && has_sources(target))
+		last_written = target->time;
 	return is_done;
 }
 

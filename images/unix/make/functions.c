@@ -89,10 +89,31 @@ static void shell(char **arguments, struct string *result) { add_shell_output(re
 static void error(char **arguments, struct string *result) { stop("%s", arguments[0]); }
 static void info(char **arguments, struct string *result) { puts(arguments[0]); }
 
+static void words(char **arguments, struct string *result)
+{
+	char *rest = arguments[0], text[sizeof "-2147483648"];
+	long count = 0;
+
+	while (next_word(&rest) != NULL)
+		count++;
+	sprintf(text, "%ld", count);
+	string_add(result, text);
+}
+
+static void findstring(char **arguments, struct string *result)
+{
+	string_add(result, strstr(arguments[1], arguments[0]) != NULL ? arguments[0] : "");
+}
+
 /* These treat one word of the last argument; `first` is the one before. */
 
 static void wildcard(const char *first, char *word, struct string *result) { add_matching_files(result, word); }
 static void strip(const char *first, char *word, struct string *result) { add_word(result, word); }
+
+static void firstword(const char *first, char *word, struct string *result)
+{
+	add_word(result, result->length == 0 ? word : "");
+}
 
 static void addprefix(const char *first, char *word, struct string *result)
 {
@@ -155,9 +176,9 @@ static const struct function {
 } functions[] = {
 	{"addprefix", 2, addprefix}, {"addsuffix", 2, addsuffix}, {"basename", 1, drop_suffix}, {"dir", 1, dir},
 	{"filter", 2, filter}, {"filter-out", 2, filter_out}, {"notdir", 1, notdir}, {"strip", 1, strip},
-	{"wildcard", 1, wildcard},
+	{"firstword", 1, firstword}, {"wildcard", 1, wildcard},
 	{"error", 1, NULL, error}, {"info", 1, NULL, info}, {"patsubst", 3, NULL, patsubst}, {"shell", 1, NULL, shell},
-	{"subst", 3, NULL, subst},
+	{"findstring", 2, NULL, findstring}, {"subst", 3, NULL, subst}, {"words", 1, NULL, words},
 };
 
 int call_function(char *reference, struct string *result)

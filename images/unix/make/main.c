@@ -130,6 +130,7 @@ int main(int argc, char **argv)
 		die("no target was named, and no makefile gives one");
 	if (goals.count == 0)
 		add_item(&goals, default_goal);
+	atexit(outlast_targets);
 	for (i = 0; i < goals.count; i++)
 		build_goal(goals.items[i]);
 	return finish();

@@ -112,6 +112,7 @@ struct flags {
 
 extern struct flags flags;
 
+void outlast_targets(void);
 void build_goal(struct target *);
 
 #endif
