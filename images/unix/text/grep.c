@@ -2,6 +2,7 @@
 #include "lines.h"
 #include "paths.h"
 #include "regex.h"
+#include "wildcard.h"
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,8 @@ static enum report report = LINES;
 static struct regex *pattern; /* NULL for an empty list, which matches nothing */
 static int is_inverted, shows_names = -1, shows_numbers, shows_offsets, is_silent, is_recursive, treats_as_text;
 static long most = LONG_MAX, lines_before, lines_after;
+static const char **wanted_names; /* from --include */
+static size_t wanted_count, wanted_capacity;
 static int has_context, has_printed, has_selected;
 
 struct line {
@@ -148,9 +151,28 @@ static void search_file(const char *path)
 		puts(name);
 }
 
+static int is_named(const char *path, const char *wildcard)
+{
+	char *name = base_name(path);
+	int is_match = matches_wildcard(wildcard, name);
+
+	free(name);
+	return is_match;
+}
+
+static int is_wanted(const char *path)
+{
+	size_t i;
+
+	for (i = 0; i < wanted_count; i++)
+		if (is_named(path, wanted_names[i]))
+			return 1;
+	return wanted_count == 0;
+}
+
 static int search_entry(struct visit *file)
 {
-	if (S_ISREG(file->status.st_mode))
+	if (S_ISREG(file->status.st_mode) && is_wanted(file->path))
 		search_file(operand_count == 0 ? file->path + strlen("./") : file->path);
 	return 1;
 }
@@ -188,17 +210,23 @@ int main(int argc, char **argv)
 
 	failure_status = 2;
 	start_command("grep", argv, "[-EFHLabchilnoqrsvwx] [-ABCm number] [-e pattern] [-f file] [pattern] [file...]");
-	while ((option = next_option("#A:B:C:EFGHLRabce:f:hilm:noqrsvwxy",
+	if (argc > 0)
+		flags |= is_named(*argv, "egrep") ? REGEX_EXTENDED : is_named(*argv, "fgrep") ? REGEX_FIXED : 0;
+	while ((option = next_option("#A:B:C:EFGHLRabce:f:hilm:noqrsvwxy\1:",
 	        "after-context=A before-context=B context=C extended-regexp=E fixed-strings=F with-filename=H "
 	        "files-without-match=L text=a byte-offset=b count=c regexp=e file=f no-filename=h ignore-case=i "
 	        "files-with-matches=l max-count=m line-number=n only-matching=o quiet=q silent=q recursive=r "
-	        "no-messages=s invert-match=v word-regexp=w line-regexp=x")) != 0) {
+	        "no-messages=s invert-match=v word-regexp=w line-regexp=x include=\1")) != 0) {
 		switch (option) {
 		case '#': case 'A': case 'B': case 'C':
 			lines = number_or_die(option_value, 0, LONG_MAX - 1);
 			lines_after = option == 'B' ? lines_after : lines;
 			lines_before = option == 'A' ? lines_before : lines;
 			has_context = 1;
+			break;
+		case '\1':
+			wanted_names = make_room(wanted_names, wanted_count, &wanted_capacity, sizeof *wanted_names);
+			wanted_names[wanted_count++] = option_value;
 			break;
 		case 'E': flags = (flags & ~REGEX_FIXED) | REGEX_EXTENDED; break;
 		case 'F': flags = (flags & ~REGEX_EXTENDED) | REGEX_FIXED; break;
@@ -240,7 +268,7 @@ int main(int argc, char **argv)
 	for (i = 0; i < operand_count; i++)
 		if (is_recursive && is_directory(operands[i]))
 			walk_tree_in_place(operands[i], search_entry, NULL);
-		else
+		else if (is_wanted(operands[i]))
 			search_file(operands[i]);
 	return finish() != 0 ? exit_status : !has_selected;
 }
