@@ -146,6 +146,7 @@ pub fn start(
 /// The exit status of a run that has finished.
 pub fn conclusion(session: &Session, ending: Ending) -> Result<u8, Failure> {
     let summary = session.summary();
+    let own_status = session.cpu().register(255) as u8;
     let (status, cause) = match (ending, session.write_failure()) {
         (_, Some((_, error))) if error.kind() == io::ErrorKind::BrokenPipe => {
             return Ok(OUTPUT_CLOSED_STATUS);
@@ -166,7 +167,15 @@ pub fn conclusion(session: &Session, ending: Ending) -> Result<u8, Failure> {
             );
             (PANIC_STATUS, cause)
         }
-        _ => return Ok(session.cpu().register(255) as u8),
+        // The start-up instruction lies just before `Main`, and is refused outside the text segment.
+        (Ending::Refused(_), _)
+            if summary.counts.instructions == 0 && summary.location >= 1 << 61 =>
+        {
+            let cause =
+                "a program cannot start at address 0 or among the data; put LOC #100 before Main";
+            (own_status, cause.into())
+        }
+        _ => return Ok(own_status),
     };
     Err(Failure::new(status, cause))
 }

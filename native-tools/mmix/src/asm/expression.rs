@@ -341,14 +341,18 @@ impl<'a> Assembler<'a> {
                 operand.offset,
                 "only the linker knows this address; it can be used in OCTA, in jumps, and in LDA, loads and stores",
             ),
-            Base::Future(id) => fault(
-                operand.offset,
-                format!(
-                    "{} is not defined above this line; a later symbol can only stand alone, \
+            Base::Future(id) => {
+                let name = quote(&self.symbols[id].name);
+                let hint = self.symbols.misspelling(id);
+                let hint = hint.as_deref().unwrap_or(
+                    "a later symbol can only stand alone, \
                      in OCTA or as the target of a branch, JMP, PUSHJ or GETA",
-                    quote(&self.symbols[id].name)
-                ),
-            ),
+                );
+                fault(
+                    operand.offset,
+                    format!("{name} is not defined above this line; {hint}"),
+                )
+            }
         }
     }
 

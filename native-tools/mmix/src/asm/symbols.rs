@@ -229,21 +229,28 @@ impl<'a> Symbols<'a> {
         Ok(*self.forward[digit].insert(id))
     }
 
+    /// What to do if an undefined symbol is nearly the name of a defined one.
+    pub fn misspelling(&self, id: SymbolId) -> Option<String> {
+        let is_alike = |other: &&Symbol| {
+            let bare = other.name.strip_suffix(b":").unwrap_or(&other.name);
+            other.is_defined() && !other.is_local_label && bare.eq_ignore_ascii_case(&self[id].name)
+        };
+        let other = &self.all.iter().find(is_alike)?.name;
+        Some(if other.ends_with(b":") {
+            format!("take the colon off the label {}", quote(other))
+        } else {
+            format!("case matters: did you mean {}?", quote(other))
+        })
+    }
+
     /// Says that a symbol is undefined, and what was probably meant.
     pub fn undefined(&self, id: SymbolId) -> String {
         let name = &*self[id].name;
         if self[id].is_local_label {
             return format!("no label {0}H follows this {0}F", char::from(name[0]));
         }
-        let is_alike = |other: &&Symbol| {
-            let bare = other.name.strip_suffix(b":").unwrap_or(&other.name);
-            other.is_defined() && bare.eq_ignore_ascii_case(name)
-        };
-        let hint = match self.all.iter().find(is_alike) {
-            Some(other) if other.name.ends_with(b":") => {
-                format!("; take the colon off the label {}", quote(&other.name))
-            }
-            Some(other) => format!("; case matters: did you mean {}?", quote(&other.name)),
+        let hint = match self.misspelling(id) {
+            Some(hint) => format!("; {hint}"),
             None if id == self.main => "; label the first instruction to run with it".into(),
             None => String::new(),
         };

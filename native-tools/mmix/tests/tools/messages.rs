@@ -37,6 +37,8 @@ fn points_at_the_blank() {
 #[case("3H JMP 3H", "referred to as 2B or 2F")]
 #[case(" SET $1,0x10", "hexadecimal is written #ff")]
 #[case(" SET $1,later | later IS 1", "'later' is not defined above this line")]
+#[case(" TRAP 0,Fputs,Stdout", "did you mean 'StdOut'?")]
+#[case("y: IS $1 |  SET y,1", "take the colon off the label 'y:'")]
 #[case(" JMP later+4 | later SWYM", "can only stand alone")]
 #[case(" JMP r | r IS $1", "turns out to be a register")]
 #[case(" SET $1,$2*2", "a register allows only")]
