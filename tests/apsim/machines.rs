@@ -26,6 +26,24 @@ impl Machine {
     }
 }
 
+/// Runs the same kind of command on the host, whose own commands come before any that were added.
+pub fn on_host(files: &Guest, command: &str) -> Vec<u8> {
+    let mut shell = Command::new("/bin/sh");
+    oldiron_terminal::heed_signals(&mut shell);
+    let path = format!(
+        "/bin:/usr/bin:{}",
+        std::env::var("PATH").unwrap_or_default()
+    );
+    shell.env_clear().env("PATH", path).env("LC_ALL", "C");
+    let output = shell
+        .current_dir(files.path(""))
+        .args(["-c", command])
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+    output.stdout
+}
+
 const GUEST_UID: u16 = 200;
 const GUEST_GID: u16 = 20;
 

@@ -1,7 +1,10 @@
 //! Our shell against the host's `dash`, on both machines, and at its limits.
-use crate::{guest::Guest, machines::Machine};
+use crate::{
+    guest::Guest,
+    machines::{Machine, on_host},
+};
 use rstest::rstest;
-use std::{fs, path::Path, process::Command};
+use std::{fs, path::Path};
 
 const SUITE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shell");
 /// A script starts after each of these, with its title.
@@ -31,22 +34,13 @@ fn with_files() -> Guest {
 
 /// The command that runs them all.
 fn driver(shell: &str) -> String {
-    format!("export SH={shell}; top=$PWD; mkdir run; cd run; $SH ../driver \"$top/scripts\"")
+    format!("SH={shell}; export SH; top=$PWD; mkdir run; cd run; $SH ../driver \"$top/scripts\"")
 }
 
 #[track_caller]
 fn assert_same_as_dash(ours: &str) {
-    let dash = ["/bin/dash", "/usr/bin/dash"].map(Path::new);
-    let dash = dash.iter().find(|path| path.exists());
-    let dash = dash.expect("this test needs the host's dash");
-    let host = with_files();
-    let mut command = Command::new(dash);
-    oldiron_terminal::heed_signals(&mut command);
-    let script = driver(dash.to_str().unwrap());
-    command.current_dir(host.path(""));
-    command.env_clear().env("PATH", "/bin:/usr/bin");
-    let output = command.args(["-c", &script]).output().unwrap();
-    let theirs = String::from_utf8_lossy(&output.stdout);
+    let output = on_host(&with_files(), &driver("$(command -v dash)"));
+    let theirs = String::from_utf8_lossy(&output);
     let [ours, theirs] = [ours, &theirs].map(|text| Vec::from_iter(text.split(HEADING)));
     assert_eq!(theirs.len(), files().len());
     let differences = ours.iter().zip(&theirs).filter(|(a, b)| a != b);
@@ -58,6 +52,9 @@ fn assert_same_as_dash(ours: &str) {
 
 #[rstest]
 fn it_agrees_with_dash(#[values(Machine::Pdp11, Machine::P32w)] machine: Machine) {
+    if oldiron_terminal::host_lacks(&["dash"]) {
+        return;
+    }
     let report = machine.run(&with_files(), &driver("/bin/sh"));
     assert_same_as_dash(&String::from_utf8_lossy(&report));
 }

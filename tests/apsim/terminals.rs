@@ -88,8 +88,8 @@ fn two_users_share_one_system() {
 #[test]
 #[cfg_attr(not(vintage), ignore = "needs the genuine roots")]
 fn telnet_gets_one_echo_and_its_window_size() {
-    if Command::new("telnet").arg("--version").output().is_err() {
-        return writeln!(std::io::stderr(), "skipped: there is no telnet").unwrap();
+    if oldiron_terminal::host_lacks(&["telnet"]) {
+        return;
     }
     let guest = Guest::genuine("bsd211");
     let (_console, address) = boot(&guest, "tcp:0");

@@ -1,7 +1,10 @@
 //! The guest's text commands against the host's, on both machines. The cases are in `tests/text`.
-use crate::{guest::Guest, machines::Machine};
+use crate::{
+    guest::Guest,
+    machines::{Machine, on_host},
+};
 use rstest::rstest;
-use std::{fmt::Write, fs, path::Path, process::Command};
+use std::{fmt::Write, fs, path::Path};
 
 const SUITE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/text");
 const HEADING: &str = "\n#### ";
@@ -19,16 +22,6 @@ fn visible(bytes: &[u8]) -> String {
     bytes.iter().copied().map(char::from).collect()
 }
 
-fn on_host(files: &Guest, script: &str) -> String {
-    let mut shell = Command::new("/bin/sh");
-    oldiron_terminal::heed_signals(&mut shell);
-    shell.env_clear().env("PATH", "/bin:/usr/bin");
-    shell.env("LC_ALL", "C").current_dir(files.path(""));
-    let output = shell.arg(script).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    visible(&output.stdout)
-}
-
 /// One script runs all the lines, and notes for each its output, its status and whether it complained.
 fn assert_same_as_host(machine: Machine, lines: &[&str]) {
     let mut script = suite_file("prelude.sh");
@@ -41,11 +34,11 @@ fn assert_same_as_host(machine: Machine, lines: &[&str]) {
     }
     let [ours, theirs] = [(); 2].map(|()| {
         let files = Guest::unconfigured().with("script", &script);
-        on_host(&files, &format!("{SUITE}/inputs.sh"));
+        on_host(&files, &suite_file("inputs.sh"));
         files
     });
     let ours = visible(&machine.run(&ours, "sh script"));
-    let theirs = on_host(&theirs, "script");
+    let theirs = visible(&on_host(&theirs, "sh script"));
     let [ours, theirs] = [&ours, &theirs].map(|text| Vec::from_iter(text.split(HEADING).skip(1)));
     assert_eq!([ours.len(), theirs.len()], [lines.len(); 2]);
     let mut report = String::new();
@@ -58,12 +51,26 @@ fn assert_same_as_host(machine: Machine, lines: &[&str]) {
 }
 
 #[rstest]
-#[cfg_attr(not(target_os = "linux"), ignore = "compares with the GNU commands")]
-fn they_agree_with_the_host(#[values(Machine::Pdp11, Machine::P32w)] machine: Machine) {
-    let tables = ["grep", "sed", "sort", "filters", "diff", "ed", "bc", "make"];
-    let tables = tables.map(|name| suite_file(&format!("{name}.cases")));
+#[case::filters(&["grep", "sed", "sort", "filters", "diff"], &["cmp", "diff", "awk"])]
+#[case::ed(&["ed"], &["ed", "diff", "awk"])]
+#[case::bc(&["bc"], &["bc", "awk"])]
+#[case::make(&["make"], &["make", "awk"])]
+#[cfg_attr(not(target_env = "gnu"), ignore = "compares with the GNU commands")]
+fn they_agree_with_the_host(
+    #[case] tables: &[&str],
+    #[case] needed: &[&str],
+    #[values(Machine::Pdp11, Machine::P32w)] machine: Machine,
+) {
+    if oldiron_terminal::host_lacks(needed) {
+        return;
+    }
+    let tables = Vec::from_iter(
+        tables
+            .iter()
+            .map(|name| suite_file(&format!("{name}.cases"))),
+    );
     let lines = Vec::from_iter(tables.iter().flat_map(|table| rows(table)));
-    assert!(lines.len() > 500);
+    assert!(lines.len() > 20);
     assert_same_as_host(machine, &lines);
 }
 

@@ -173,3 +173,20 @@ impl Drop for Pty {
         }
     }
 }
+
+/// Whether the running test must be skipped for want of one of these programs. If so, says so.
+pub fn host_lacks(programs: &[&str]) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_absent = |name: &&&str| !std::env::split_paths(&path).any(|at| at.join(name).is_file());
+    let absent = programs.iter().find(is_absent);
+    absent
+        .inspect(|name| report_skipped(&format!("the host has no {name}")))
+        .is_some()
+}
+
+/// Names the running test on stderr, and not by `eprintln!`, which the test harness would hide.
+pub fn report_skipped(reason: &str) {
+    let thread = std::thread::current();
+    let line = format!("skipped {}: {reason}\n", thread.name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+}

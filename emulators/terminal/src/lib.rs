@@ -39,7 +39,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use console::Console;
-pub use driver::Pty;
+pub use driver::{Pty, host_lacks, report_skipped};
 pub use endpoint::Endpoint;
 pub use host::heed_signals;
 use line::Line;

@@ -144,14 +144,8 @@ fn nc_is_spared_a_second_echo(#[case] output: &[u8], #[case] shown: &[u8]) {
 #[case("telnet", true)]
 #[case("nc", false)]
 fn real_clients_show_one_echo(#[case] client: &str, #[case] is_telnet: bool) {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    if !std::env::split_paths(&path).any(|directory| directory.join(client).exists()) {
-        // Not `eprintln!`, which the test harness would hide.
-        return writeln!(
-            std::io::stderr(),
-            "skipped real_clients_show_one_echo: no {client}"
-        )
-        .unwrap();
+    if oldiron_terminal::host_lacks(&[client]) {
+        return;
     }
     let machine = Machine::on("tcp:0");
     machine.terminal.write(b"login: ");

@@ -39,7 +39,7 @@ fn host_has_gnu_commands() -> bool {
     let wanted = ["GNU coreutils", "GNU findutils", "GNU tar"];
     let has_them = wanted.iter().all(|name| versions.contains(name));
     if !has_them {
-        eprintln!("skipped: the host's commands are not GNU's");
+        oldiron_terminal::report_skipped("the host's commands are not GNU's");
     }
     has_them
 }
