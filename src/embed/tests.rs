@@ -75,11 +75,11 @@ fn a_pdp11_program_leaves_its_root_alone(#[case] text: &[u16], #[case] ending: E
 
 #[rstest]
 #[case("li r1, 42\nhalt", Exited(42))]
-#[case("again: jmp again", Stuck)]
+#[case("again: jmp again", LimitReached)]
 #[case("wait", Stuck)]
 #[case("syscall", Fault("SYSCALL".into()))]
 fn a_rom_ends(#[case] source: &str, #[case] ending: Ending) {
-    assert_eq!(rom(source).run().unwrap().ending, ending);
+    assert_eq!(rom(source).limit(10_000).run().unwrap().ending, ending);
 }
 
 #[rstest]
