@@ -77,10 +77,9 @@ impl FileSystem {
     ) -> Result<usize> {
         let format = caller.rules.dir_format;
         // `make` reads the directory for each target, so known files must cost no host call.
+        let is_fresh = self.refresh_directory(dir).is_ok();
         let is_current = match self.listing_mut(dir, format)?.agreed {
-            Some(agreed) if offset > 0 => {
-                self.refresh_directory(dir).is_ok() && self.nodes.get(dir)?.seen.changed == agreed
-            }
+            Some(agreed) if offset > 0 => is_fresh && self.nodes.get(dir)?.seen.changed == agreed,
             _ => self.reread(dir, format).map(|()| true)?,
         };
         // The lookups need the whole filesystem, so the listing is taken out meanwhile.
