@@ -43,6 +43,10 @@ const SOURCES: [(&str, &str); 4] = [
     "mmix --limit 4 yes.mms 2>&1 || echo $?",
     "yes.mmsmmix: stopped by --limit after 4 instructions, at #104\n125\n"
 )]
+#[case::full_output_is_not_blamed_on_the_input(
+    "(echo 'Main SWYM'; yes ' SWYM' | head -999) > long.mms; mmixal long.mms; mmotype long.mmo 2>&1 > /dev/full | cut -d: -f1,2",
+    "mmotype: standard output\n"
+)]
 #[case::closed_pipe("mmix yes.mms | head -c 3", "yes")]
 #[case::missing(
     "mmix last 2>&1 || echo $?",

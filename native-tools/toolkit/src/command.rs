@@ -1,7 +1,7 @@
 //! The frame of a command: `--help`, `--version`, error messages and the exit status.
 
 use crate::diagnostic::Diagnostics;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use lexopt::Parser;
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -31,6 +31,31 @@ pub struct Console {
     pub status: u8,
 }
 
+/// Marks its errors, so that they are not blamed on the file being listed.
+struct StandardOutput(io::StdoutLock<'static>);
+
+#[derive(Debug, thiserror::Error)]
+#[error("standard output: {0}")]
+struct OutputFailure(io::Error);
+
+fn mark(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), OutputFailure(error))
+}
+
+fn output_failure(error: &anyhow::Error) -> Option<&OutputFailure> {
+    (error.chain()).find_map(|cause| cause.downcast_ref::<io::Error>()?.get_ref()?.downcast_ref())
+}
+
+impl Write for StandardOutput {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).map_err(mark)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().map_err(mark)
+    }
+}
+
 impl Console {
     pub fn warn(&mut self, message: impl Display) {
         let name = self.name;
@@ -52,6 +77,7 @@ impl Console {
         match error.downcast_ref::<lexopt::Error>() {
             Some(misuse) => self.warn(format!("{misuse}; see {} --help", self.name)),
             None if error.downcast_ref().is_some_and(closed) => {}
+            None if let Some(failure) = output_failure(&error) => self.warn(failure),
             None if error.is::<Diagnostics>() => self.report(error),
             None => self.warn(error),
         }
@@ -69,7 +95,7 @@ pub fn main(
     usage: impl Display,
     run: impl FnOnce(Vec<OsString>, &mut Console) -> Result<()>,
 ) -> ExitCode {
-    let out = Box::new(BufWriter::new(io::stdout().lock()));
+    let out = Box::new(BufWriter::new(StandardOutput(io::stdout().lock())));
     let mut console = Console {
         name,
         out,
@@ -87,8 +113,11 @@ pub fn main(
         Some(answer) => writeln!(console.out, "{answer}").map_err(Into::into),
         None => run(arguments, &mut console),
     };
+    let has_output_failed = result.as_ref().err().and_then(output_failure).is_some();
     console.check(result);
-    let flushed = console.out.flush();
-    console.check(flushed.context("standard output"));
+    if !has_output_failed {
+        let flushed = console.out.flush();
+        console.check(flushed.map_err(Into::into));
+    }
     ExitCode::from(console.status)
 }
