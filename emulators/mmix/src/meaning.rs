@@ -62,7 +62,7 @@ fn operands<M: Machine>(m: &mut M, opcode: u8) -> Operands<Value<M>> {
     m.review(Operands { y, z, third })
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn execute<M: Machine>(m: &mut M, opcode: u8) -> Attempt {
     let operation = ROWS[usize::from(opcode)].operation;
     let Operands { y, z, third } = operands(m, opcode);
