@@ -20,7 +20,9 @@ def main() -> None:
     parser.add_argument("--knuth", type=timing.host_path, help="MMIXware's mmix")
     options = parser.parse_args()
     peers = [options.knuth] if options.knuth else []
-    timing.print_heading("Program", "first run", "repeat run", *["Knuth's"] * len(peers))
+    timing.print_heading(
+        "Program", "first run", "repeat run", *["Knuth's"] * len(peers)
+    )
     for command in options.commands:
         with tempfile.TemporaryDirectory() as name:
             scratch = Path(name)

@@ -33,7 +33,9 @@ def simh_run(commands: Path, source: Path, scratch: Path) -> Run:
             lines.append(f"deposit {start + 2 * index:o} {word:o}")
     lines += [f"step {SIMH_INSTRUCTIONS}", "quit", ""]
     (scratch / "simh.ini").write_text("\n".join(lines))
-    return Run([shutil.which("pdp11") or sys.exit("simh is missing"), "simh.ini"], scratch)
+    return Run(
+        [shutil.which("pdp11") or sys.exit("simh is missing"), "simh.ini"], scratch
+    )
 
 
 def session(commands: Path, command: list[str], scratch: Path) -> Run:
@@ -65,7 +67,9 @@ def main() -> None:
         timing.print_row("Boot to `login:` and shut down", *cells, f"/bin/echo {echo}")
         peer = simh_run(options.bin, Path(options.commands[0][0]).absolute(), scratch)
         for command in options.commands:
-            runs = timing.first_and_repeat(session(options.bin, command, scratch), scratch)
+            runs = timing.first_and_repeat(
+                session(options.bin, command, scratch), scratch
+            )
             *ours, simh = timing.in_turn([*runs, peer], options.rounds)
             if b"Step expired" not in simh.output:
                 sys.exit(f"simh stopped early: {simh.output[1:].decode()}")
@@ -76,7 +80,9 @@ def main() -> None:
                 for us in ours
             ]
             rate = f"simh {SIMH_INSTRUCTIONS / simh.median() / 1e6:.0f} M/s"
-            timing.print_row(" ".join([Path(command[0]).name, *command[1:]]), *cells, rate)
+            timing.print_row(
+                " ".join([Path(command[0]).name, *command[1:]]), *cells, rate
+            )
 
 
 if __name__ == "__main__":
