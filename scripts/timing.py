@@ -5,6 +5,7 @@ Hosts are noisy, so a ratio is the median over rounds in which each contender ra
 
 import argparse
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
@@ -28,6 +29,9 @@ class Run:
     def __call__(self) -> tuple[float, bytes]:
         """The elapsed seconds, and the exit status followed by the output."""
         self.prepare()
+        signal.signal(signal.SIGALRM, lambda *_: sys.exit(f"{self.words}: timed out"))
+        # A timeout would make subprocess poll, and charge some commands a millisecond.
+        signal.alarm(DEADLINE_SECONDS)
         start = time.perf_counter()
         finished = subprocess.run(
             self.words,
@@ -35,10 +39,10 @@ class Run:
             env=self.environment,
             input=self.stdin,
             capture_output=True,
-            timeout=DEADLINE_SECONDS,
             check=False,
         )
         seconds = time.perf_counter() - start
+        signal.alarm(0)
         # Many old programs leave their status to chance, but they do not complain.
         if finished.returncode != 0 and finished.stderr:
             errors = finished.stderr.decode(errors="replace")
