@@ -103,7 +103,9 @@ pub fn guard(terminal: OwnedFd) -> io::Result<UnixStream> {
         let ours = REQUESTS.map(|(signal, _)| signal).into_iter().chain(FATAL);
         ours.chain([SIGTSTP, SIGCONT, SIGWINCH])
             .for_each(handle_if_default);
-        with_host(|host| host.fault_actions = FAULTS.map(|signal| set_action(signal, &handling())));
+        with_host(|host| {
+            host.fault_actions = FAULTS.map(|signal| set_action(signal, &handling(signal)))
+        });
         extern "C" fn at_exit() {
             release();
         }
@@ -180,12 +182,11 @@ fn ring(bell: &AtomicI32, signal: Signal) -> bool {
     fd >= 0
 }
 
-fn handling() -> SigAction {
-    SigAction::new(
-        SigHandler::Handler(on_signal),
-        SaFlags::SA_RESTART | SaFlags::SA_ONSTACK,
-        SigSet::empty(),
-    )
+/// Only a fault uses the alternate stack, which has no room for one handler inside another.
+fn handling(signal: Signal) -> SigAction {
+    let mut flags = SaFlags::SA_RESTART;
+    flags.set(SaFlags::SA_ONSTACK, FAULTS.contains(&signal));
+    SigAction::new(SigHandler::Handler(on_signal), flags, SigSet::empty())
 }
 
 fn set_action(signal: Signal, action: &SigAction) -> Option<SigAction> {
@@ -196,7 +197,7 @@ fn set_action(signal: Signal, action: &SigAction) -> Option<SigAction> {
 
 /// A signal that is ignored or handled does not end the process, and is left as it is.
 fn handle_if_default(signal: Signal) {
-    if let Some(before) = set_action(signal, &handling())
+    if let Some(before) = set_action(signal, &handling(signal))
         && !matches!(before.handler(), SigHandler::SigDfl)
     {
         set_action(signal, &before);
@@ -219,7 +220,7 @@ extern "C" fn on_signal(number: c_int) {
         Ok(SIGTSTP) => {
             with_host(Host::restore);
             take_default_action(SIGTSTP);
-            set_action(SIGTSTP, &handling());
+            set_action(SIGTSTP, &handling(SIGTSTP));
             // With no shell to continue it, a process is not stopped, and gets no SIGCONT.
             ring(&CONSOLE_BELL, SIGCONT);
         }

@@ -131,8 +131,9 @@ fn the_escape_ends_a_stuck_machine() {
     assert!(pty.is_restored());
 }
 
-#[test]
-fn restored_while_suspended() {
+/// Repeated, since the thread that takes SIGCONT varies, and may be the one still in a handler.
+#[rstest]
+fn restored_while_suspended(#[values(1, 2, 3, 4, 5, 6)] _attempt: u8) {
     let mut pty = started("read", r#"set -m; "$@"; echo stopped; read line; fg"#);
     pty.send("\x1dz");
     pty.expect("stopped");
